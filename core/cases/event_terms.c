@@ -141,6 +141,16 @@ static bool apply_letters(struct event *event, struct span letters, struct probl
     return true;
 }
 
+/* Intel's metrics write c1 for c=1. */
+static void split_before_digit(struct span word, struct span *letters, struct span *number)
+{
+    const char *end = word.start + word.length, *digit = word.start;
+    while (digit < end && !text_is_digit(*digit))
+        digit++;
+    *letters = span_between(word.start, digit);
+    *number = span_between(digit, end);
+}
+
 bool event_apply_modifier(struct event *event, struct span modifier, struct problem *problem)
 {
     static const struct {
@@ -158,11 +168,8 @@ bool event_apply_modifier(struct event *event, struct span modifier, struct prob
     }
     struct span name, text;
     bool has_equals = span_split(modifier, '=', &name, &text);
-    if (!has_equals) {
-        for (name.length = 0; name.length < modifier.length && !text_is_digit(name.start[name.length]);)
-            name.length++;
-        text = span_between(name.start + name.length, modifier.start + modifier.length);
-    }
+    if (!has_equals)
+        split_before_digit(name, &name, &text);
     uint64_t value;
     bool has_value = span_to_number(text, &value);
     /* libpfm4's u=1 is a ring, where Intel's u0x1 is a umask. */
