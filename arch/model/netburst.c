@@ -174,8 +174,7 @@ static bool alternate_is_equivalent(const struct event *event)
 
 static void add_alternates(const struct cpu *cpu, const struct event *event, struct settings *settings)
 {
-    for (uint64_t rest = BLOCK_COUNTERS(BLOCK_IQ); rest; rest &= rest - 1) {
-        unsigned counter = (unsigned)__builtin_ctzll(rest);
+    FOR_EACH_BIT (counter, BLOCK_COUNTERS(BLOCK_IQ)) {
         struct encoding alternate = non_sleep_encoding(event, counter);
         alternate.cccr |= CCCR_ALWAYS_TRUE;
         struct setting setting = setting_for(cpu, event, alternate, counter);

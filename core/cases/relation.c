@@ -64,7 +64,7 @@ static bool resolve_side(struct expression *side, struct test_case *test, struct
             relation->names_workload = true;
         } else {
             relation->terms |= BIT(step->variable);
-            relation->events |= UINT32_C(1) << test->terms[step->variable].event;
+            relation->events |= BIT32(test->terms[step->variable].event);
         }
         constant = false;
     }

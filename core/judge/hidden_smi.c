@@ -19,12 +19,12 @@ static const struct run *run_of(const struct sample *sample, bool is_long)
 static const struct run *median_run(const struct evidence *evidence, uint64_t held, bool is_long)
 {
     const struct run *median = NULL;
-    for (uint64_t rest = held; rest; rest &= rest - 1) {
-        const struct run *run = run_of(&evidence->samples[__builtin_ctzll(rest)], is_long);
+    FOR_EACH_BIT (sample, held) {
+        const struct run *run = run_of(&evidence->samples[sample], is_long);
         int no_slower = 0;
-        for (uint64_t others = held; others; others &= others - 1)
-            no_slower += run_of(&evidence->samples[__builtin_ctzll(others)], is_long)->tsc <= run->tsc;
-        if (2 * no_slower >= __builtin_popcountll(held) && (!median || run->tsc < median->tsc))
+        FOR_EACH_BIT (other, held)
+            no_slower += run_of(&evidence->samples[other], is_long)->tsc <= run->tsc;
+        if (2 * no_slower >= count_bits(held) && (!median || run->tsc < median->tsc))
             median = run;
     }
     return median;
@@ -50,8 +50,7 @@ static bool gap_explains_run(const struct evidence *evidence, const struct run *
     if (gap < (cpu_has(evidence->cpu, FACT_BARE_METAL) ? SHORTEST_SMI_TICKS : SHORTEST_EXIT_TICKS))
         return false;
     /* An interruption never takes retired events away, though the cycles of two runs can differ either way. */
-    for (uint32_t rest = counted_events(evidence); rest; rest &= rest - 1) {
-        unsigned event = (unsigned)__builtin_ctz(rest);
+    FOR_EACH_BIT (event, counted_events(evidence)) {
         double excess = term_in_run(evidence, run, event) - term_in_run(evidence, typical, event);
         if (__builtin_fabs(excess) > gap * MOST_EVENTS_PER_TICK)
             return false;

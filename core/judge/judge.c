@@ -22,16 +22,6 @@ struct tally {
     int count;
 };
 
-static int how_many(uint64_t samples)
-{
-    return __builtin_popcountll(samples);
-}
-
-static size_t first_of(uint64_t samples)
-{
-    return (size_t)__builtin_ctzll(samples);
-}
-
 static void take_tally(const struct evidence *evidence, struct tally *tally)
 {
     tally->evidence = evidence;
@@ -41,10 +31,10 @@ static void take_tally(const struct evidence *evidence, struct tally *tally)
         if (!evidence->samples[i].disturbed)
             *(tally->seen[i].holds ? &tally->held : &tally->violated) |= BIT(i);
     }
-    tally->count = how_many(tally->held | tally->violated);
-    for (uint64_t rest = tally->violated; rest; rest &= rest - 1)
-        if (gap_explains(evidence, tally->held, &evidence->samples[first_of(rest)]))
-            tally->excused |= rest & -rest;
+    tally->count = count_bits(tally->held | tally->violated);
+    FOR_EACH_BIT (sample, tally->violated)
+        if (gap_explains(evidence, tally->held, &evidence->samples[sample]))
+            tally->excused |= BIT(sample);
     tally->violated &= ~tally->excused;
 }
 
@@ -85,7 +75,7 @@ static void heed(const struct tally *tally, size_t sample, const struct doubt *d
 static void pass(const struct tally *tally, struct judgement *judgement)
 {
     struct doubt doubt;
-    size_t sample = first_of(tally->held);
+    size_t sample = lowest_bit(tally->held);
     if (doubt_pass(tally->evidence, &tally->evidence->samples[sample], &tally->seen[sample], &doubt))
         heed(tally, sample, &doubt, judgement);
     else
@@ -94,8 +84,8 @@ static void pass(const struct tally *tally, struct judgement *judgement)
 
 static bool gave_known_count(const struct evidence *evidence, uint64_t samples, unsigned event)
 {
-    for (; samples; samples &= samples - 1) {
-        const struct sample *sample = &evidence->samples[first_of(samples)];
+    FOR_EACH_BIT (index, samples) {
+        const struct sample *sample = &evidence->samples[index];
         double iterations = (double)(sample->long_run.length - sample->short_run.length);
         if (term_in_sample(evidence, sample, event) == least_per_iteration(evidence, event) * iterations)
             return true;
@@ -111,13 +101,12 @@ static uint32_t suspects_in(const struct tally *tally, const struct sample *samp
 {
     const struct evidence *evidence = tally->evidence;
     uint32_t dead = 0, wrong = 0, right = 0;
-    for (uint32_t rest = counted_events(evidence); rest; rest &= rest - 1) {
-        unsigned event = (unsigned)__builtin_ctz(rest);
+    FOR_EACH_BIT (event, counted_events(evidence)) {
         if (least_per_iteration(evidence, event) > 0 && is_exact_count(evidence, event) &&
             evidence->test->workload->setup != SETUP_ALARM)
-            *(gave_known_count(evidence, tally->violated, event) ? &right : &wrong) |= rest & -rest;
+            *(gave_known_count(evidence, tally->violated, event) ? &right : &wrong) |= BIT32(event);
         else if (term_in_sample(evidence, sample, event) == 0 && !evidence->test->events[event].may_be_zero)
-            dead |= rest & -rest;
+            dead |= BIT32(event);
     }
     uint32_t others = evidence->relation->events & ~right;
     return wrong | dead ? wrong | dead : others ? others : evidence->relation->events;
@@ -149,7 +138,7 @@ static void fail(const struct tally *tally, size_t index, struct judgement *judg
                     least_per_iteration(evidence, event) * (double)sample->long_run.length);
     } else {
         text_format(judgement->reason, sizeof judgement->reason, "it did not hold in %d of %d samples",
-                    how_many(tally->violated), tally->count);
+                    count_bits(tally->violated), tally->count);
     }
 }
 
@@ -162,7 +151,7 @@ static void sample_on(const struct tally *tally, int enough, struct judgement *j
     else if (can_stretch(evidence))
         judgement->progress = NEEDS_LENGTH;
     else
-        give_up(tally, first_of(tally->violated), "the counts are too noisy to say", judgement);
+        give_up(tally, lowest_bit(tally->violated), "the counts are too noisy to say", judgement);
 }
 
 static bool is_finding(const struct evidence *evidence, const struct observation *seen)
@@ -176,9 +165,9 @@ static bool is_finding(const struct evidence *evidence, const struct observation
 /* Fails on the first violation that no noise explains, if there is one. */
 static bool fail_on_finding(const struct tally *tally, struct judgement *judgement)
 {
-    for (uint64_t rest = tally->violated; rest; rest &= rest - 1) {
-        if (is_finding(tally->evidence, &tally->seen[first_of(rest)])) {
-            fail(tally, first_of(rest), judgement);
+    FOR_EACH_BIT (sample, tally->violated) {
+        if (is_finding(tally->evidence, &tally->seen[sample])) {
+            fail(tally, sample, judgement);
             return true;
         }
     }
@@ -189,11 +178,11 @@ static bool fail_on_finding(const struct tally *tally, struct judgement *judgeme
 static void judge_persistent(const struct tally *tally, struct judgement *judgement)
 {
     const struct evidence *evidence = tally->evidence;
-    size_t first = first_of(tally->violated), nearest = first;
+    size_t first = lowest_bit(tally->violated), nearest = first;
     double sign = tally->seen[first].miss < 0 ? -1 : 1, least = 1e9, most = 0;
-    for (uint64_t rest = tally->violated; rest; rest &= rest - 1) {
-        double miss = sign * relative_miss(&tally->seen[first_of(rest)]);
-        nearest = miss < least ? first_of(rest) : nearest;
+    FOR_EACH_BIT (sample, tally->violated) {
+        double miss = sign * relative_miss(&tally->seen[sample]);
+        nearest = miss < least ? sample : nearest;
         least = miss < least ? miss : least;
         most = miss > most ? miss : most;
     }
@@ -213,14 +202,14 @@ static void judge_mixed(const struct tally *tally, struct judgement *judgement)
 {
     if (fail_on_finding(tally, judgement))
         return;
-    if (4 * how_many(tally->held) >= 3 * tally->count)
+    if (4 * count_bits(tally->held) >= 3 * tally->count)
         pass(tally, judgement);
     else if (tally->violated)
         sample_on(tally, 0, judgement);
     else if (tally->count < TO_GIVE_UP && tally->evidence->sample_count < CASE_SAMPLES)
         judgement->progress = NEEDS_SAMPLES;
     else
-        give_up(tally, first_of(tally->excused),
+        give_up(tally, lowest_bit(tally->excused),
                 "counts were often too high, each time with a gap in the TSC, as SMIs cause", judgement);
 }
 
@@ -237,7 +226,7 @@ static int samples_wanted(const struct tally *tally)
     int wanted = 1;
     if (tally->violated | tally->excused)
         wanted = interruptions_are_hidden(evidence->cpu) ? TO_CONFIRM_UNSEEN : TO_CONFIRM;
-    else if (tally->held && is_marginal(evidence->relation, &tally->seen[first_of(tally->held)]))
+    else if (tally->held && is_marginal(evidence->relation, &tally->seen[lowest_bit(tally->held)]))
         wanted = TO_CONFIRM;
     return wanted > (int)evidence->test->samples ? wanted : (int)evidence->test->samples;
 }

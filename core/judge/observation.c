@@ -52,12 +52,10 @@ static struct observation evaluate(const struct evidence *evidence, const struct
 {
     const struct relation *relation = evidence->relation;
     double variables[VARIABLE_COUNT];
-    for (uint64_t rest = relation->terms; rest; rest &= rest - 1) {
-        int term = __builtin_ctzll(rest);
-        variables[term] = term == zeroed ? 0 : difference(evidence, run, less, (unsigned)term);
-    }
-    for (uint64_t rest = relation->facts; rest; rest &= rest - 1)
-        variables[VARIABLE_MACHINE + __builtin_ctzll(rest)] = evidence->cpu->facts[__builtin_ctzll(rest)];
+    FOR_EACH_BIT (term, relation->terms)
+        variables[term] = (int)term == zeroed ? 0 : difference(evidence, run, less, term);
+    FOR_EACH_BIT (fact, relation->facts)
+        variables[VARIABLE_MACHINE + fact] = evidence->cpu->facts[fact];
     double iterations = (double)(run->length - less->length);
     for (size_t count = 0; count < KNOWN_COUNT; count++)
         variables[VARIABLE_WORKLOAD + count] = iterations * evidence->test->workload->counts[count];
@@ -87,8 +85,7 @@ double least_per_iteration(const struct evidence *evidence, unsigned event)
 /* The third witness. A whole run includes its start and stop, so a healthy counter is never below the known count. */
 static int lifeless_event(const struct evidence *evidence, const struct run *run)
 {
-    for (uint32_t rest = counted_events(evidence); rest; rest &= rest - 1) {
-        unsigned event = (unsigned)__builtin_ctz(rest);
+    FOR_EACH_BIT (event, counted_events(evidence)) {
         if (term_in_run(evidence, run, event) < least_per_iteration(evidence, event) * (double)run->length / 2)
             return (int)event;
     }
@@ -125,8 +122,8 @@ bool is_exact_count(const struct evidence *evidence, unsigned event)
 
 bool all_counts_are_exact(const struct evidence *evidence)
 {
-    for (uint32_t rest = counted_events(evidence); rest; rest &= rest - 1)
-        if (!is_exact_count(evidence, (unsigned)__builtin_ctz(rest)))
+    FOR_EACH_BIT (event, counted_events(evidence))
+        if (!is_exact_count(evidence, event))
             return false;
     return true;
 }

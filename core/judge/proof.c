@@ -30,9 +30,9 @@ static bool doubt_because(struct doubt *doubt, bool longer_would_help, const cha
 /* A hypervisor lets through the events that it chooses, and the others read zero. */
 static bool maybe_filtered(const struct evidence *evidence, const struct sample *sample, struct doubt *doubt)
 {
-    for (uint32_t rest = cpu_has(evidence->cpu, FACT_BARE_METAL) ? 0 : counted_events(evidence); rest;
-         rest &= rest - 1) {
-        unsigned event = (unsigned)__builtin_ctz(rest);
+    if (cpu_has(evidence->cpu, FACT_BARE_METAL))
+        return false;
+    FOR_EACH_BIT (event, counted_events(evidence)) {
         if (term_in_run(evidence, &sample->long_run, event) == 0 && !event_is_architectural(&evidence->events[event]))
             return doubt_because(doubt, false, evidence->test->events[event].name,
                                  "counted nothing, and a hypervisor may filter this event");
@@ -52,8 +52,8 @@ static double size_of(const struct evidence *evidence, const struct sample *samp
     if (!evidence->relation->names_metric || larger_side(seen) == 0)
         return larger_side(seen);
     double least = 0;
-    for (uint32_t rest = counted_events(evidence); rest; rest &= rest - 1) {
-        double count = term_in_sample(evidence, sample, (unsigned)__builtin_ctz(rest));
+    FOR_EACH_BIT (event, counted_events(evidence)) {
+        double count = term_in_sample(evidence, sample, event);
         least = count > 0 && (least == 0 || count < least) ? count : least;
     }
     return least;
@@ -74,16 +74,15 @@ static bool too_small(const struct evidence *evidence, const struct sample *samp
 
 static bool has_control(const struct evidence *evidence, const struct sample *sample)
 {
-    for (uint32_t rest = evidence->placed; rest; rest &= rest - 1)
-        if (term_in_run(evidence, &sample->long_run, (unsigned)__builtin_ctz(rest)) >= LEAST_ALIVE)
+    FOR_EACH_BIT (event, evidence->placed)
+        if (term_in_run(evidence, &sample->long_run, event) >= LEAST_ALIVE)
             return true;
     return false;
 }
 
 static bool has_idle_event(const struct evidence *evidence, const struct sample *sample, struct doubt *doubt)
 {
-    for (uint32_t rest = counted_events(evidence); rest; rest &= rest - 1) {
-        unsigned event = (unsigned)__builtin_ctz(rest);
+    FOR_EACH_BIT (event, counted_events(evidence)) {
         const struct case_event *described = &evidence->test->events[event];
         double count = term_in_sample(evidence, sample, event);
         if (described->may_be_zero)

@@ -17,9 +17,9 @@ void bench_forget_results(struct bench *bench)
 
 static const char *missing_fact(const struct cpu *cpu, uint64_t facts)
 {
-    for (; facts; facts &= facts - 1)
-        if (!cpu_has(cpu, (enum fact)__builtin_ctzll(facts)))
-            return fact_missing((enum fact)__builtin_ctzll(facts));
+    FOR_EACH_BIT (fact, facts)
+        if (!cpu_has(cpu, fact))
+            return fact_missing(fact);
     return NULL;
 }
 
@@ -51,13 +51,13 @@ static uint32_t events_for(const struct test_case *test, uint32_t relations)
         unnamed &= ~test->relations[i].events;
         own |= has_bit(relations, i) ? test->relations[i].events : 0;
     }
-    return own | unnamed | (test->crowd >= 0 ? UINT32_C(1) << test->crowd : 0);
+    return own | unnamed | (test->crowd >= 0 ? BIT32(test->crowd) : 0);
 }
 
 static bool same_counters(const struct placement *first, const struct placement *second, uint32_t events)
 {
-    for (; events; events &= events - 1)
-        if (first->choice[__builtin_ctz(events)] != second->choice[__builtin_ctz(events)])
+    FOR_EACH_BIT (event, events)
+        if (first->choice[event] != second->choice[event])
             return false;
     return true;
 }
@@ -69,7 +69,7 @@ static uint32_t new_relations(const struct bench *bench, size_t placement, uint3
         for (size_t earlier = 0; earlier < placement && has_bit(relations, i); earlier++)
             if (same_counters(&bench->placements[earlier], &bench->placements[placement],
                               bench->test->relations[i].events))
-                relations &= ~(UINT32_C(1) << i);
+                relations &= ~BIT32(i);
     return relations;
 }
 
@@ -109,8 +109,7 @@ static bool run_together(struct bench *bench, uint32_t relations)
     for (size_t i = 0; i < bench->placement_count; i++)
         for (bool may_share = !test->procedure && test->crowd < 0; pending[i]; may_share = false)
             measure_from(bench, i, may_share, pending);
-    for (; relations; relations &= relations - 1) {
-        unsigned relation = (unsigned)__builtin_ctz(relations);
+    FOR_EACH_BIT (relation, relations) {
         diagnose(bench, relation);
         for (size_t i = 0; i < bench->placement_count; i++)
             record_publish(bench, bench->results[relation][i]);
@@ -124,8 +123,8 @@ static void skip(struct bench *bench, uint32_t relations, const char *reason)
         record_publish(bench, record_skip(bench, NULL, reason));
         return;
     }
-    for (; relations; relations &= relations - 1)
-        record_publish(bench, record_skip(bench, &bench->test->relations[__builtin_ctz(relations)], reason));
+    FOR_EACH_BIT (relation, relations)
+        record_publish(bench, record_skip(bench, &bench->test->relations[relation], reason));
 }
 
 /* Skips the relations that lack an event or a constant, and returns the others. */
@@ -141,7 +140,7 @@ static uint32_t possible_relations(struct bench *bench)
             continue;
         uint32_t lost = 0;
         for (unsigned i = 0; i < test->relation_count; i++)
-            lost |= (uint32_t)has_bit(events_for(test, UINT32_C(1) << i), event) << i;
+            lost |= (uint32_t)has_bit(events_for(test, BIT32(i)), event) << i;
         text_format(reason, sizeof reason, "%s: %s", test->events[event].text, obstacle);
         skip(bench, lost & possible, reason);
         possible &= ~lost;
@@ -149,8 +148,8 @@ static uint32_t possible_relations(struct bench *bench)
     for (unsigned i = 0; i < test->relation_count; i++) {
         const char *missing = missing_fact(bench->cpu, test->relations[i].facts);
         if (missing && has_bit(possible, i)) {
-            skip(bench, UINT32_C(1) << i, missing);
-            possible &= ~(UINT32_C(1) << i);
+            skip(bench, BIT32(i), missing);
+            possible &= ~BIT32(i);
         }
     }
     return possible;
@@ -175,8 +174,8 @@ static void run_relations(struct bench *bench)
     memset(bench->miscounting, 0, sizeof bench->miscounting);
     bench->hardware->enter(bench->station);
     if (!run_together(bench, relations))
-        for (uint32_t rest = relations; rest; rest &= rest - 1)
-            crowded_out |= run_together(bench, rest & -rest) ? 0 : rest & -rest;
+        FOR_EACH_BIT (relation, relations)
+            crowded_out |= run_together(bench, BIT32(relation)) ? 0 : BIT32(relation);
     bench->hardware->leave(bench->station);
     skip(bench, crowded_out, "this CPU has too few free counters for these events at once");
 }

@@ -22,11 +22,6 @@ static bool has_verdict(const struct result_node *node, enum verdict verdict)
     return node && node->result.verdict == verdict;
 }
 
-static bool several(uint32_t events)
-{
-    return events & (events - 1);
-}
-
 /* The questions that narrow the suspects. Each is true if the event, where it was placed, stays under suspicion. */
 typedef bool question(const struct inquiry *inquiry, const struct placement *placement, unsigned event,
                       uint32_t suspects);
@@ -74,7 +69,7 @@ static bool passes_elsewhere(const struct inquiry *inquiry, const struct placeme
     if (!plan_around(&inquiry->bench->choices, placement, kept, suspects, &moved))
         return false;
     enum verdict verdict = VERDICT_UNPROVEN;
-    uint32_t pending = UINT32_C(1) << inquiry->relation;
+    uint32_t pending = BIT32(inquiry->relation);
     window_of_one(inquiry->bench, &moved);
     sample_window(inquiry->bench, &pending, note_verdict, &verdict);
     return verdict == VERDICT_PASS;
@@ -100,9 +95,12 @@ static bool is_not_sound_cycles(const struct inquiry *inquiry, const struct plac
 static uint32_t narrow(const struct inquiry *inquiry, const struct placement *placement, uint32_t suspects,
                        question *ask)
 {
+    if (count_bits(suspects) <= 1)
+        return suspects;
     uint32_t remaining = 0;
-    for (uint32_t rest = several(suspects) ? suspects : 0; rest; rest &= rest - 1)
-        remaining |= ask(inquiry, placement, (unsigned)__builtin_ctz(rest), suspects) ? rest & -rest : 0;
+    FOR_EACH_BIT (event, suspects)
+        if (ask(inquiry, placement, event, suspects))
+            remaining |= BIT32(event);
     return remaining ? remaining : suspects;
 }
 
@@ -169,8 +167,8 @@ static const char *culprit_at(const struct inquiry *inquiry, const struct placem
     if (inquiry->passed_somewhere)
         suspects = narrow(inquiry, placement, suspects, fails_in_new_company);
     suspects = narrow(inquiry, placement, suspects, is_not_sound_cycles);
-    for (; suspects; suspects &= suspects - 1) {
-        name_culprit(inquiry, placement, (unsigned)__builtin_ctz(suspects), name);
+    FOR_EACH_BIT (event, suspects) {
+        name_culprit(inquiry, placement, event, name);
         if (strcmp(name, previous) != 0)
             text_append(culprit, sizeof culprit, "%s%s", *culprit ? " or " : "", name);
         memcpy(previous, name, sizeof previous);

@@ -44,10 +44,9 @@ static bool fits(const struct search *search, unsigned event, const struct setti
 
 static unsigned most_constrained(const struct search *search, uint32_t events)
 {
-    unsigned best = (unsigned)__builtin_ctz(events);
-    for (unsigned event = best + 1; event < CASE_EVENTS; event++)
-        if (has_bit(events, event) &&
-            __builtin_popcount(search->allowed[event]) < __builtin_popcount(search->allowed[best]))
+    unsigned best = lowest_bit(events);
+    FOR_EACH_BIT (event, events)
+        if (count_bits(search->allowed[event]) < count_bits(search->allowed[best]))
             best = event;
     return best;
 }
@@ -62,14 +61,13 @@ static bool place(struct search *search, uint32_t events)
     const uint32_t preferences[] = {originals & ~search->visited[event], originals & search->visited[event],
                                     ~originals};
     for (size_t i = 0; i < COUNT_OF(preferences); i++) {
-        for (uint32_t rest = preferences[i] & search->allowed[event]; rest; rest &= rest - 1) {
-            unsigned choice = (unsigned)__builtin_ctz(rest);
+        FOR_EACH_BIT (choice, preferences[i] & search->allowed[event]) {
             if (!fits(search, event, &search->choices->settings[event].list[choice]))
                 continue;
             if (++search->steps > SEARCH_STEPS)
                 return false;
             search->placement.choice[event] = (uint8_t)choice;
-            if (place(search, events & ~(UINT32_C(1) << event)))
+            if (place(search, events & ~BIT32(event)))
                 return true;
             search->placement.choice[event] = NOT_PLACED;
         }
@@ -88,25 +86,23 @@ static void visit(struct search *search, struct placement *placements, size_t *c
 {
     for (unsigned event = 0; event < CASE_EVENTS; event++)
         if (search->placement.choice[event] != NOT_PLACED)
-            search->visited[event] |= UINT32_C(1) << search->placement.choice[event];
+            search->visited[event] |= BIT32(search->placement.choice[event]);
     placements[(*count)++] = search->placement;
 }
 
 size_t plan_placements(const struct choices *choices, uint32_t events, struct placement placements[PLAN_PLACEMENTS])
 {
     struct search search = {.choices = choices};
-    for (unsigned event = 0; event < CASE_EVENTS; event++)
-        search.allowed[event] = has_bit(events, event) ? all_settings(choices, event) : 0;
+    FOR_EACH_BIT (event, events)
+        search.allowed[event] = all_settings(choices, event);
     if (!solve(&search, events))
         return 0;
     size_t count = 0;
     visit(&search, placements, &count);
-    for (unsigned event = 0; event < CASE_EVENTS; event++) {
-        if (!has_bit(events, event))
-            continue;
-        for (uint32_t rest = original_settings(choices, event); rest && count < PLAN_PLACEMENTS; rest &= rest - 1) {
-            search.allowed[event] = rest & -rest;
-            if (!(search.visited[event] & search.allowed[event]) && solve(&search, events))
+    FOR_EACH_BIT (event, events) {
+        FOR_EACH_BIT (choice, original_settings(choices, event)) {
+            search.allowed[event] = BIT32(choice);
+            if (count < PLAN_PLACEMENTS && !has_bit(search.visited[event], choice) && solve(&search, events))
                 visit(&search, placements, &count);
         }
         search.allowed[event] = all_settings(choices, event);
@@ -117,8 +113,8 @@ size_t plan_placements(const struct choices *choices, uint32_t events, struct pl
 static bool uses_counter(const struct choices *choices, const struct placement *placement, uint32_t events,
                          struct counter counter)
 {
-    for (unsigned event = 0; event < CASE_EVENTS; event++)
-        if (has_bit(events, event) && counter_equals(placed_setting(choices, placement, event)->counter, counter))
+    FOR_EACH_BIT (event, events)
+        if (counter_equals(placed_setting(choices, placement, event)->counter, counter))
             return true;
     return false;
 }
@@ -131,14 +127,14 @@ bool plan_around(const struct choices *choices, const struct placement *from, un
     for (unsigned event = 0; event < CASE_EVENTS; event++) {
         if (from->choice[event] == NOT_PLACED)
             continue;
-        events |= UINT32_C(1) << event;
+        events |= BIT32(event);
         for (size_t i = 0; i < choices->settings[event].count; i++)
             if (!has_bit(suspects, event) ||
                 !uses_counter(choices, from, suspects, choices->settings[event].list[i].counter))
-                search.allowed[event] |= UINT32_C(1) << i;
+                search.allowed[event] |= BIT32(i);
     }
     if (kept != NOT_PLACED)
-        search.allowed[kept] = UINT32_C(1) << from->choice[kept];
+        search.allowed[kept] = BIT32(from->choice[kept]);
     bool solved = solve(&search, events);
     *placement = search.placement;
     return solved;

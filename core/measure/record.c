@@ -66,10 +66,10 @@ static void add_terms(struct bench *bench, const struct placement *placement, co
                       const struct sample *deciding, struct result *result)
 {
     uint64_t named = evidence->relation->terms;
-    struct result_term *terms = take(bench, (size_t)__builtin_popcountll(named), sizeof *terms);
+    struct result_term *terms = take(bench, (size_t)count_bits(named), sizeof *terms);
     uint32_t shown = 0; /* the events whose registers an earlier term has */
-    for (; terms && named; named &= named - 1) {
-        unsigned index = (unsigned)__builtin_ctzll(named), event = bench->test->terms[index].event;
+    FOR_EACH_BIT (index, terms ? named : 0) {
+        unsigned event = bench->test->terms[index].event;
         const struct setting *setting = placed_setting(&bench->choices, placement, event);
         char counter[COUNTER_NAME_SIZE];
         struct result_term *term = &terms[result->term_count++];
@@ -79,7 +79,7 @@ static void add_terms(struct bench *bench, const struct placement *placement, co
         term->value = deciding ? term_in_sample(evidence, deciding, index) : 0;
         if (!has_bit(shown, event))
             add_registers(bench, setting, term);
-        shown |= UINT32_C(1) << event;
+        shown |= BIT32(event);
     }
     result->terms = terms;
 }
@@ -87,8 +87,8 @@ static void add_terms(struct bench *bench, const struct placement *placement, co
 static struct result_run copy_run(const struct evidence *evidence, const struct run *run, double *values)
 {
     double *value = values;
-    for (uint64_t named = run->length ? evidence->relation->terms : 0; named; named &= named - 1)
-        *value++ = term_in_run(evidence, run, (unsigned)__builtin_ctzll(named));
+    FOR_EACH_BIT (term, run->length ? evidence->relation->terms : 0)
+        *value++ = term_in_run(evidence, run, term);
     return (struct result_run){run->length, run->tsc, values};
 }
 
@@ -138,8 +138,7 @@ static void add_counters(struct bench *bench, const struct placement *placement,
                          struct result *result)
 {
     char counters[CASE_EVENTS * COUNTER_NAME_SIZE] = "", counter[COUNTER_NAME_SIZE];
-    for (; events; events &= events - 1) {
-        unsigned event = (unsigned)__builtin_ctz(events);
+    FOR_EACH_BIT (event, events) {
         const struct setting *setting = placed_setting(&bench->choices, placement, event);
         text_append(counters, sizeof counters, "%s%s", *counters ? "/" : "",
                     describe_counter(setting->counter, counter));
@@ -164,8 +163,8 @@ static const struct erratum *erratum_behind(const struct bench *bench, const str
         .expected = judgement->expected,
         .occasional = judgement->occasional,
     };
-    for (uint32_t rest = judgement->suspects; rest; rest &= rest - 1)
-        suspects[symptom.suspect_count++] = placed_setting(&bench->choices, placement, (unsigned)__builtin_ctz(rest));
+    FOR_EACH_BIT (event, judgement->suspects)
+        suspects[symptom.suspect_count++] = placed_setting(&bench->choices, placement, event);
     return erratum_for(&symptom);
 }
 
@@ -173,13 +172,13 @@ static const struct erratum *erratum_behind(const struct bench *bench, const str
 static void heed_catalog(const struct bench *bench, uint32_t events, char *reason, size_t size, struct result *result)
 {
     const char *defect = NULL, *errata = "";
-    for (; events; events &= events - 1) {
-        const struct event *event = &bench->choices.events[__builtin_ctz(events)];
+    FOR_EACH_BIT (index, events) {
+        const struct event *event = &bench->choices.events[index];
         defect = defect ? defect : event->defect;
         const char *tags = bench->test->procedure ? event->errata : errata_tagging(bench->cpu, event);
         if (tags && result->verdict == VERDICT_FAIL && strcmp(tags, errata) != 0)
-            text_append(reason, size, "; the vendor tags %s with errata %s",
-                        bench->test->events[__builtin_ctz(events)].text, errata = tags);
+            text_append(reason, size, "; the vendor tags %s with errata %s", bench->test->events[index].text,
+                        errata = tags);
     }
     if (!defect)
         return;

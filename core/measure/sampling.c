@@ -69,9 +69,9 @@ static unsigned judge_pending(struct bench *bench, struct evidence evidence, uin
     for (size_t i = 0; i < bench->window.placement_count; i++) {
         evidence.placed = placed_events(bench->window.placements[i]);
         evidence.setting_of = bench->window.setting_of[i];
-        for (uint32_t rest = pending[i]; rest; rest &= rest - 1) {
+        FOR_EACH_BIT (relation, pending[i]) {
             struct judgement judgement;
-            evidence.relation = &bench->test->relations[__builtin_ctz(rest)];
+            evidence.relation = &bench->test->relations[relation];
             if (evidence.sample_count)
                 judge(&evidence, &judgement);
             else
@@ -80,7 +80,7 @@ static unsigned judge_pending(struct bench *bench, struct evidence evidence, uin
                 needs |= 1U << judgement.progress;
                 continue;
             }
-            pending[i] &= ~(rest & -rest);
+            pending[i] &= ~BIT32(relation);
             listener(bench, bench->window.placements[i], &evidence, &judgement, context);
         }
     }

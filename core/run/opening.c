@@ -20,9 +20,8 @@ static void note_firmware_counters(struct report *report, const struct cpu *cons
             last++;
         char counters[NOTE_SIZE / 2] = "", name[COUNTER_NAME_SIZE], note[NOTE_SIZE];
         for (enum bank bank = 0; bank < BANK_COUNT; bank++)
-            for (uint64_t rest = cpus[first]->banks[bank].firmware; rest; rest &= rest - 1)
-                text_append(counters, sizeof counters, " %s",
-                            describe_counter((struct counter){bank, (unsigned)__builtin_ctzll(rest)}, name));
+            FOR_EACH_BIT (index, cpus[first]->banks[bank].firmware)
+                text_append(counters, sizeof counters, " %s", describe_counter((struct counter){bank, index}, name));
         text_format(note, sizeof note, "cpu%u", cpus[first]->number);
         if (last > first)
             text_append(note, sizeof note, "-%u", cpus[last]->number);

@@ -32,8 +32,8 @@ static bool is_real(struct station *station)
     if (!cpu_free_counters(station->cpu, BANK_AMD) ||
         (cpu_has(station->cpu, FACT_BARE_METAL) && cpu_has(station->cpu, FACT_REGISTER_ALIASES)))
         return true;
-    for (uint64_t rest = cpu_free_counters(station->cpu, BANK_AMD); rest; rest &= rest - 1) {
-        uint32_t address = amd_addresses(station->cpu, (unsigned)__builtin_ctzll(rest)).control;
+    FOR_EACH_BIT (index, cpu_free_counters(station->cpu, BANK_AMD)) {
+        uint32_t address = amd_addresses(station->cpu, index).control;
         if (msr_try_write(station, address, SELECT_CODE) && msr_try_read(station, address, &held) && held)
             return true;
     }
@@ -67,8 +67,9 @@ static void enter(struct station *station)
         msr_write(station, MSR_AMD_GLOBAL_CTL, station->firmware_enables);
     }
     /* A counter that was taken over would go on interrupting. */
-    for (uint64_t rest = cpu_free_counters(cpu, BANK_AMD), control; rest; rest &= rest - 1) {
-        uint32_t address = amd_addresses(cpu, (unsigned)__builtin_ctzll(rest)).control;
+    FOR_EACH_BIT (index, cpu_free_counters(cpu, BANK_AMD)) {
+        uint64_t control;
+        uint32_t address = amd_addresses(cpu, index).control;
         if (msr_try_read(station, address, &control) && control & SELECT_ENABLE)
             msr_write(station, address, 0);
     }

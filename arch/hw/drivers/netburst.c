@@ -40,13 +40,13 @@ static void clear_leftovers(struct station *station)
     const struct counter_bank *bank = &station->cpu->banks[BANK_NETBURST];
     uint64_t ours = station->cleared_leftovers ? 0 : cpu_free_counters(station->cpu, BANK_NETBURST);
     station->cleared_leftovers = true;
-    for (uint64_t rest = ours; rest; rest &= rest - 1)
-        clear_if_set(station, MSR_NETBURST_CCCR0 + (unsigned)__builtin_ctzll(rest));
+    FOR_EACH_BIT (index, ours)
+        clear_if_set(station, MSR_NETBURST_CCCR0 + index);
     if (ours == bank->present)
         clear_if_set(station, MSR_REPLAY_ENABLE);
-    for (uint64_t rest = ours; rest; rest &= ~netburst_row_of((unsigned)__builtin_ctzll(rest)))
+    for (uint64_t rest = ours; rest; rest &= ~netburst_row_of(lowest_bit(rest)))
         for (unsigned select = 0; select < ESCR_SELECTS; select++)
-            clear_if_set(station, netburst_escr(station->cpu, (unsigned)__builtin_ctzll(rest), select).address);
+            clear_if_set(station, netburst_escr(station->cpu, lowest_bit(rest), select).address);
 }
 
 static void enter(struct station *station)

@@ -32,9 +32,8 @@ static void find_firmware_counters(struct station *station)
 {
     struct counter_bank *general = &station->cpu->banks[BANK_GENERAL], *fixed = &station->cpu->banks[BANK_FIXED];
     uint64_t control;
-    for (unsigned index = 0; index < BANK_COUNTERS; index++)
-        if (has_bit(general->present, index) && msr_try_read(station, select_address(station->cpu, index), &control) &&
-            control & SELECT_ENABLE)
+    FOR_EACH_BIT (index, general->present)
+        if (msr_try_read(station, select_address(station->cpu, index), &control) && control & SELECT_ENABLE)
             general->firmware |= BIT(index);
     if (!fixed->present || !msr_try_read(station, MSR_FIXED_CTR_CTRL, &control))
         return;
@@ -52,8 +51,8 @@ static bool is_real(struct station *station, uint64_t bits)
     uint64_t free = cpu_free_counters(station->cpu, BANK_GENERAL), held;
     if (!free)
         return true;
-    for (; free; free &= free - 1) {
-        uint32_t address = select_address(station->cpu, (unsigned)__builtin_ctzll(free));
+    FOR_EACH_BIT (index, free) {
+        uint32_t address = select_address(station->cpu, index);
         if (msr_try_write(station, address, bits) && msr_try_read(station, address, &held) && held & bits)
             return true;
     }

@@ -13,8 +13,7 @@ static void reset_nehalem_counters(struct station *station)
     uint64_t enables = msr_read(station, MSR_GLOBAL_CTRL);
     uint64_t selects[COUNT_OF(resetting_selects)], counts[COUNT_OF(resetting_selects)];
     msr_write(station, MSR_GLOBAL_CTRL, station->firmware_enables);
-    for (uint64_t rest = ours; rest; rest &= rest - 1) {
-        unsigned index = (unsigned)__builtin_ctzll(rest);
+    FOR_EACH_BIT (index, ours) {
         selects[index] = msr_read(station, MSR_PERFEVTSEL0 + index);
         counts[index] = msr_read(station, MSR_PMC0 + index);
         msr_write(station, MSR_PERFEVTSEL0 + index, resetting_selects[index]);
@@ -22,8 +21,7 @@ static void reset_nehalem_counters(struct station *station)
     }
     msr_write(station, MSR_GLOBAL_CTRL, station->firmware_enables | ours);
     msr_write(station, MSR_GLOBAL_CTRL, station->firmware_enables);
-    for (uint64_t rest = ours; rest; rest &= rest - 1) {
-        unsigned index = (unsigned)__builtin_ctzll(rest);
+    FOR_EACH_BIT (index, ours) {
         msr_write(station, MSR_PERFEVTSEL0 + index, selects[index]);
         msr_write(station, MSR_PMC0 + index, counts[index]);
     }

@@ -15,8 +15,8 @@ void write_each_count_bit(struct rig *rig)
     uint64_t wrong = 0, neighbours[WINDOW_SETTINGS] = {0};
     for (size_t i = 1; i < rig->trial->setting_count; i++)
         neighbours[i] = rig_preset(rig, i, NEIGHBOUR_PATTERN + i) ? rig_read(rig, i) : 0;
-    for (uint64_t rest = rig_counter_mask(rig, 0); rest; rest &= rest - 1)
-        wrong |= wrong_bits_after_write(rig, rest & -rest) | wrong_bits_after_write(rig, ~(rest & -rest));
+    FOR_EACH_BIT (bit, rig_counter_mask(rig, 0))
+        wrong |= wrong_bits_after_write(rig, BIT(bit)) | wrong_bits_after_write(rig, ~BIT(bit));
     values[WRONG_BITS] = (double)wrong;
     for (size_t i = 1; i < rig->trial->setting_count; i++)
         values[CHANGED_NEIGHBOURS] += neighbours[i] && rig_read(rig, i) != neighbours[i];
@@ -43,9 +43,9 @@ void write_each_control_bit(struct rig *rig)
     if (rig_counter(rig, 0).bank == BANK_GENERAL)
         bits |= announced_select_bits(station->cpu);
     uint64_t others = msr_read(station, address) & ~bits, wrong = 0;
-    for (uint64_t rest = bits; rest; rest &= rest - 1) {
-        msr_write(station, address, others | (rest & -rest));
-        wrong |= msr_read(station, address) ^ (others | (rest & -rest));
+    FOR_EACH_BIT (bit, bits) {
+        msr_write(station, address, others | BIT(bit));
+        wrong |= msr_read(station, address) ^ (others | BIT(bit));
     }
     msr_write(station, address, others);
     rig->reading->values[0][0] = (double)wrong;
