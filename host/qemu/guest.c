@@ -1,10 +1,12 @@
 #include "host/qemu/guest.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "host/qemu/interrupt.h"
 
 enum { POLL_MILLISECONDS = 50, GATHER_MICROSECONDS = 5000, LONGEST_MESSAGES = 65536 };
 enum { CONSOLE, MESSAGES, STREAMS };
@@ -12,36 +14,18 @@ enum { CONSOLE, MESSAGES, STREAMS };
 /* How long a guest that is finished may go on writing, as a crashed firmware does its registers. */
 static const double LAST_WORDS_SECONDS = 0.5;
 
-static volatile sig_atomic_t caught_signal;
-
-static void note_signal(int number)
+/*
+ * A process group of its own lets one signal end a wrapper script together with its QEMU. The lifeline is a pipe that
+ * only the parent can write to. However the parent dies, the pipe closes, and the kernel then sends that signal.
+ */
+static void tie_to_parent(void *read_end)
 {
-    caught_signal = number;
-}
-
-void guests_catch_signals(void)
-{
-    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGPIPE, &action, NULL);
-    /* Under nohup it must stay ignored. */
-    if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
-        sigaction(SIGHUP, &action, NULL);
-}
-
-int guests_interrupted(void)
-{
-    return caught_signal;
-}
-
-/* A process group of its own lets one signal end a wrapper script together with its QEMU. */
-static void tie_to_parent(void *parent)
-{
+    int lifeline = GPOINTER_TO_INT(read_end);
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != GPOINTER_TO_INT(parent))
-        _exit(1);
+    fcntl(lifeline, F_SETFD, 0);
+    fcntl(lifeline, F_SETOWN, -getpid());
+    fcntl(lifeline, F_SETSIG, SIGKILL);
+    fcntl(lifeline, F_SETFL, O_ASYNC);
 }
 
 static double seconds_now(void)
@@ -52,6 +36,7 @@ static double seconds_now(void)
 struct watch {
     const struct guest *guest;
     GPid pid;
+    int lifeline;
     struct pollfd streams[STREAMS];
     GString *messages;
     double started, last_heard, finished; /* the last is 0 while more is expected */
@@ -85,8 +70,8 @@ static bool relay(struct watch *watch, int milliseconds)
 static bool check_limits(const struct watch *watch, GError **error)
 {
     const struct guest *guest = watch->guest;
-    if (caught_signal)
-        return error_set(error, "the run was interrupted");
+    if (!interrupt_check(error))
+        return false;
     if (guest->time_limit && seconds_now() - watch->started > guest->time_limit)
         return error_set(error, "the run timed out after %g s", guest->time_limit);
     double silence = seconds_now() - watch->last_heard;
@@ -106,11 +91,9 @@ static bool check_exit(const siginfo_t *end, GError **error)
 /* Leaves the process unreaped, so that its number still names its group. */
 static bool await_end(struct watch *watch, GError **error)
 {
-    while (check_limits(watch, error)) {
+    for (;;) {
         bool closed = watch->streams[CONSOLE].fd < 0 && watch->streams[MESSAGES].fd < 0;
-        /* A UART sends single bytes, and waking up for each would take time from the guest. */
-        if (relay(watch, closed ? 1 : POLL_MILLISECONDS))
-            g_usleep(GATHER_MICROSECONDS);
+        bool heard = relay(watch, closed ? 1 : POLL_MILLISECONDS);
         siginfo_t end = {0};
         if (waitid(P_PID, (id_t)watch->pid, &end, WEXITED | WNOHANG | WNOWAIT) != 0)
             return error_from_errno(error, "cannot wait for QEMU");
@@ -118,25 +101,48 @@ static bool await_end(struct watch *watch, GError **error)
             return check_exit(&end, error);
         if (watch->finished && seconds_now() - watch->finished > LAST_WORDS_SECONDS)
             return true;
+        if (!check_limits(watch, error))
+            return false;
+        /* A UART sends single bytes, and waking up for each would take time from the guest. */
+        if (heard)
+            g_usleep(GATHER_MICROSECONDS);
     }
-    return false;
+}
+
+static bool start(struct watch *watch, GError **error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return error_from_errno(error, "cannot start QEMU");
+    bool started = g_spawn_async_with_pipes(NULL, watch->guest->argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, tie_to_parent,
+                                            GINT_TO_POINTER(ends[0]), &watch->pid, NULL, &watch->streams[CONSOLE].fd,
+                                            &watch->streams[MESSAGES].fd, error);
+    close(ends[0]);
+    watch->lifeline = ends[1];
+    if (!started)
+        close(watch->lifeline);
+    watch->started = watch->last_heard = seconds_now();
+    return started;
+}
+
+static void stop(struct watch *watch)
+{
+    kill(-watch->pid, SIGKILL);
+    close(watch->lifeline);
+    waitpid(watch->pid, NULL, 0);
+    while (relay(watch, 0))
+        continue;
+    for (int i = 0; i < STREAMS; i++)
+        if (watch->streams[i].fd >= 0)
+            close(watch->streams[i].fd);
 }
 
 bool guest_run(const struct guest *guest, GString *messages, GError **error)
 {
     struct watch watch = {.guest = guest, .messages = messages, .streams = {{.events = POLLIN}, {.events = POLLIN}}};
-    if (!g_spawn_async_with_pipes(NULL, guest->argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, tie_to_parent,
-                                  GINT_TO_POINTER(getpid()), &watch.pid, NULL, &watch.streams[CONSOLE].fd,
-                                  &watch.streams[MESSAGES].fd, error))
+    if (!start(&watch, error))
         return false;
-    watch.started = watch.last_heard = seconds_now();
     bool ended = await_end(&watch, error);
-    kill(-watch.pid, SIGKILL);
-    waitpid(watch.pid, NULL, 0);
-    while (relay(&watch, 0))
-        continue;
-    for (int i = 0; i < STREAMS; i++)
-        if (watch.streams[i].fd >= 0)
-            close(watch.streams[i].fd);
+    stop(&watch);
     return ended;
 }

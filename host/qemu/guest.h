@@ -16,9 +16,3 @@ struct guest {
 
 /* Adds what QEMU says on its standard error to `messages`. The error tells why the guest did not end by itself. */
 bool guest_run(const struct guest *guest, GString *messages, GError **error);
-
-/* From here on, a signal that would end this process ends every guest instead. */
-void guests_catch_signals(void);
-
-/* The signal that was caught, or 0. */
-int guests_interrupted(void);

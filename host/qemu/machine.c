@@ -122,6 +122,14 @@ static void add_property(GString *list, const char *key, const char *value)
     g_string_append_printf(list, "%s%s=%s", list->len ? "," : "", key, escaped->str);
 }
 
+/* QEMU takes the values "help" and "?" as a request for its own help, and exits. */
+static void add_path(GString *list, const char *key, const char *path)
+{
+    bool asks_for_help = path && (g_str_equal(path, "help") || g_str_equal(path, "?"));
+    g_autofree char *plain = asks_for_help ? g_strconcat("./", path, NULL) : g_strdup(path);
+    add_property(list, key, plain);
+}
+
 void machine_add_arguments(const struct pmuemu_machine *machine, const struct emulation *emulation,
                            GStrvBuilder *arguments)
 {
@@ -136,7 +144,7 @@ void machine_add_arguments(const struct pmuemu_machine *machine, const struct em
     for (char **fault = emulation->faults; fault && *fault; fault++)
         add_property(plugin, "fault", *fault);
     add_property(plugin, "noise", emulation->noise);
-    add_property(plugin, "trace", emulation->trace);
-    add_property(plugin, "stats", emulation->stats);
+    add_path(plugin, "trace", emulation->trace);
+    add_path(plugin, "stats", emulation->stats);
     g_strv_builder_add_many(arguments, "-plugin", plugin->str, NULL);
 }

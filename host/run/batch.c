@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "host/qemu/guest.h"
+#include "host/qemu/interrupt.h"
 
 static const struct {
     int rank;
@@ -38,30 +38,31 @@ enum outcome batch_run_one(struct boot *boot)
     return boot->outcome;
 }
 
-struct progress {
-    GMutex lock;
-    size_t done, total;
+struct job {
+    struct boot *boot;
+    char *console;
+    size_t console_size;
 };
 
-static void run_in_pool(void *job, void *shared)
+static void run_in_pool(void *data, void *finished_jobs)
 {
-    struct boot *boot = job;
-    struct progress *progress = shared;
-    g_autofree char *console = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&console, &size);
-    if (!stream) {
-        boot->outcome = OUTCOME_BROKEN;
-        return;
-    }
-    boot_run(boot, stream);
+    struct job *job = data;
+    FILE *stream = open_memstream(&job->console, &job->console_size);
+    if (!stream)
+        g_error("out of memory");
+    boot_run(job->boot, stream);
     fclose(stream);
+    g_async_queue_push(finished_jobs, job);
+}
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->lock);
-    if (boot->outcome == OUTCOME_FAILED || (boot->outcome == OUTCOME_BROKEN && !guests_interrupted()))
-        printf("\nThe console of %s:\n%s\n", boot->machine->name, console);
+/* Only the main thread writes, since it is the one that a signal frees from a stalled pipe. */
+static void show_finished(const struct job *job, size_t done, size_t total)
+{
+    const struct boot *boot = job->boot;
+    if (boot->outcome == OUTCOME_FAILED || (boot->outcome == OUTCOME_BROKEN && interrupt_check(NULL)))
+        printf("\nThe console of %s:\n%s\n", boot->machine->name, job->console);
     show_messages(boot);
-    printf("[%2zu/%zu] %-15s %s\n", ++progress->done, progress->total, boot->machine->name, boot->verdict);
+    printf("[%2zu/%zu] %-15s %s\n", done, total, boot->machine->name, boot->verdict);
     fflush(stdout);
 }
 
@@ -79,10 +80,18 @@ static void print_table(const struct boot *boots, size_t count)
 enum outcome batch_run_many(struct boot *boots, size_t count, int jobs)
 {
     error_print("booting %zu machines, %d at a time", count, MIN(jobs, (int)count));
-    struct progress progress = {.total = count};
-    GThreadPool *pool = g_thread_pool_new(run_in_pool, &progress, jobs, FALSE, NULL);
-    for (size_t i = 0; i < count; i++)
-        g_thread_pool_push(pool, &boots[i], NULL);
+    g_autofree struct job *all = g_new0(struct job, count);
+    g_autoptr(GAsyncQueue) finished = g_async_queue_new();
+    GThreadPool *pool = g_thread_pool_new(run_in_pool, finished, jobs, FALSE, NULL);
+    for (size_t i = 0; i < count; i++) {
+        all[i].boot = &boots[i];
+        g_thread_pool_push(pool, &all[i], NULL);
+    }
+    for (size_t done = 1; done <= count; done++) {
+        struct job *job = g_async_queue_pop(finished);
+        show_finished(job, done, count);
+        g_free(job->console);
+    }
     g_thread_pool_free(pool, FALSE, TRUE);
 
     print_table(boots, count);

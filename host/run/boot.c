@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include "host/qemu/guest.h"
+#include "host/qemu/interrupt.h"
 #include "host/qemu/topology.h"
 #include "host/report/saved.h"
 #include "host/run/view.h"
 
-/* The other CPUs repeat in silence what the first has shown, and share the host's cores: each may take as long again.
- */
+/* The other CPUs repeat in silence what the first has shown, on the same host cores: each may take as long again. */
 enum { IDLE_SECONDS = 90, IDLE_SECONDS_PER_CPU = 5 };
 enum { MEBIBYTES = 512, MEBIBYTES_PER_CPU = 8 };
 
@@ -113,10 +113,24 @@ static struct saved_report *run_guest(struct boot *boot, struct listener *listen
     return report;
 }
 
+/* Ctrl-C also reaches the programs that build the medium, and their failure is then no fault of the user's input. */
+static struct saved_report *run_unless_interrupted(struct boot *boot, struct listener *listener, GError **error)
+{
+    struct saved_report *report = interrupt_check(NULL) ? run_guest(boot, listener, error) : NULL;
+    g_autoptr(GError) interruption = NULL;
+    if (report || interrupt_check(&interruption))
+        return report;
+    g_clear_error(error);
+    report = saved_report_new();
+    saved_report_add_breakage(report, interruption->message);
+    return report;
+}
+
 /* The plugin would refuse to load, which would read as a broken run and not as bad input. */
 static bool check_writable(const char *path, GError **error)
 {
-    if (!path || access(path, W_OK) == 0)
+    /* Opening a named pipe and closing it again would end its reader. */
+    if (!path || (access(path, W_OK) == 0 && !g_file_test(path, G_FILE_TEST_IS_DIR)))
         return true;
     int descriptor = creat(path, 0666);
     return (descriptor >= 0 && close(descriptor) == 0) || error_from_errno(error, path);
@@ -128,7 +142,7 @@ static bool boot_and_save(struct boot *boot, struct listener *listener, GError *
         return false;
     if (!check_writable(boot->emulation.trace, error) || !check_writable(boot->emulation.stats, error))
         return false;
-    struct saved_report *report = run_guest(boot, listener, error);
+    struct saved_report *report = run_unless_interrupted(boot, listener, error);
     if (!report)
         return false;
     boot->outcome = saved_report_outcome(report);

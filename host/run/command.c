@@ -1,10 +1,9 @@
 /* pmutest run: checks all that the user gave, and then boots. */
 #include <sched.h>
-#include <signal.h>
 
 #include "host/command.h"
 #include "host/program.h"
-#include "host/qemu/guest.h"
+#include "host/qemu/interrupt.h"
 #include "host/qemu/kvm.h"
 #include "host/qemu/topology.h"
 #include "host/run/batch.h"
@@ -190,17 +189,12 @@ int command_run(char **argv)
         return OUTCOME_NOTHING_MEASURED;
     }
 
-    guests_catch_signals();
+    interrupt_defer();
     struct boot *boots = &g_array_index(request.boots, struct boot, 0);
     enum outcome outcome =
         request.is_batch ? batch_run_many(boots, request.boots->len, request.jobs) : batch_run_one(boots);
     if (request.folder && outcome != OUTCOME_BAD_INPUT)
         error_print("the reports are in %s", request.folder);
-    /* A shell stops its loop only if the signal is what ended the command. */
-    if (guests_interrupted()) {
-        fflush(stdout);
-        signal(guests_interrupted(), SIG_DFL);
-        raise(guests_interrupted());
-    }
+    interrupt_obey();
     return (int)outcome;
 }

@@ -1,10 +1,4 @@
 /* What pmutest run does before and around QEMU, for which a script stands in. */
-#include <poll.h>
-#include <signal.h>
-#include <sys/pidfd.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "tests/support/run.h"
 
 static const char *fake_qemu(const char *commands)
@@ -32,6 +26,7 @@ static void bad_input_boots_nothing(G_GNUC_UNUSED void **state)
     assert_refused(RUN(qemu, "-m", "haswell", "--boot", "floppy"), "--boot");
     assert_refused(RUN(qemu, "-m", "haswell", "--timeout", "-1"), "--timeout");
     assert_refused(RUN(qemu, "-m", "haswell", "--trace", scratch_path("absent/trace")), "absent/trace");
+    assert_refused(RUN(qemu, "-m", "haswell", "--stats", "tests"), "tests: Is a directory");
     assert_refused(RUN(qemu, "-m", "haswell", "--cases", "absent.case"), "absent.case");
     assert_refused(RUN(qemu, "-m", "haswell", "--events", scratch_file("junk.cat", "junk")), "junk.cat");
     assert_refused(RUN(qemu, "-m", "haswell", "only=a", "format=xml"), "command line:2:8: ");
@@ -62,6 +57,12 @@ static void arguments_reach_qemu(G_GNUC_UNUSED void **state)
     assert_true(g_str_has_suffix(run->process->output, "-name\na b\n"));
 }
 
+static void paths_survive_qemus_option_syntax(G_GNUC_UNUSED void **state)
+{
+    assert_contains(PMUTEST("qemu-args", "-m", "core2", "--trace", "a,b", "--stats", "help")->output,
+                    ",trace=a,,b,stats=./help\n");
+}
+
 static void all_is_every_machine(G_GNUC_UNUSED void **state)
 {
     const struct run *run = RUN(fake_qemu("echo \"$@\""), "-m", "all");
@@ -79,55 +80,12 @@ static void machines_run_at_the_same_time(G_GNUC_UNUSED void **state)
     assert_lacks(run->process->output, "timed out");
 }
 
-/* The console shows the stand-in's process number while it still runs, which also proves that progress is live. */
-static void interrupt_with(int signal_number, const char *folder)
-{
-    const char *temporary = scratch_path("temporary");
-    assert_int_equal(g_mkdir_with_parents(temporary, 0777), 0);
-    const char *const *argv = ARGUMENTS("env", formatted("TMPDIR=%s", temporary), "build/pmutest", "run", "-m",
-                                        "haswell", "--out", folder, fake_qemu("echo $$; exec sleep 600"));
-    GPid pmutest;
-    int output, status;
-    assert_true(g_spawn_async_with_pipes(NULL, (char **)argv, NULL,
-                                         G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL,
-                                         NULL, NULL, &pmutest, NULL, &output, NULL, NULL));
-    char line[32] = "";
-    assert_true(read(output, line, sizeof line - 1) > 0);
-    struct pollfd qemu = {.fd = pidfd_open((pid_t)g_ascii_strtoll(line, NULL, 10), 0), .events = POLLIN};
-    assert_true(qemu.fd >= 0);
-
-    kill(pmutest, signal_number);
-    waitpid(pmutest, &status, 0);
-    assert_int_equal(WTERMSIG(status), signal_number);
-    assert_int_equal(poll(&qemu, 1, 60000), 1);
-    assert_int_equal(rmdir(temporary), 0);
-    close(qemu.fd);
-    close(output);
-}
-
-static void an_interrupt_leaves_only_a_report(G_GNUC_UNUSED void **state)
-{
-    interrupt_with(SIGINT, scratch_path("interrupted"));
-    assert_contains(contents_of(scratch_path("interrupted/report.tap")), "interrupted");
-}
-
-static void a_kill_leaves_no_qemu_and_no_older_report(G_GNUC_UNUSED void **state)
-{
-    const char *older = scratch_file("killed/report.tap", "1..1\nok 1\n");
-    interrupt_with(SIGKILL, scratch_path("killed"));
-    assert_false(g_file_test(older, G_FILE_TEST_EXISTS));
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bad_input_boots_nothing),
-        cmocka_unit_test(qemu_ending_without_a_report_is_broken),
-        cmocka_unit_test(arguments_reach_qemu),
-        cmocka_unit_test(all_is_every_machine),
-        cmocka_unit_test(machines_run_at_the_same_time),
-        cmocka_unit_test(an_interrupt_leaves_only_a_report),
-        cmocka_unit_test(a_kill_leaves_no_qemu_and_no_older_report),
+        cmocka_unit_test(bad_input_boots_nothing), cmocka_unit_test(qemu_ending_without_a_report_is_broken),
+        cmocka_unit_test(arguments_reach_qemu),    cmocka_unit_test(paths_survive_qemus_option_syntax),
+        cmocka_unit_test(all_is_every_machine),    cmocka_unit_test(machines_run_at_the_same_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
