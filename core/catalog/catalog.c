@@ -199,20 +199,20 @@ static int compare_name(struct span wanted, const struct catalog *catalog, const
 
 static bool find_name(const struct catalog *catalog, uint64_t list, struct span name, size_t *index)
 {
-    size_t low = 0, high = list_length(catalog, list);
-    while (low < high) {
+    bool found = false;
+    *index = list_length(catalog, list);
+    for (size_t low = 0; low < *index;) {
         uint64_t fields[NAME_REST + 1];
-        *index = low + (high - low) / 2;
-        read_item(catalog, list, *index, fields, COUNT_OF(fields));
+        size_t middle = low + (*index - low) / 2;
+        read_item(catalog, list, middle, fields, COUNT_OF(fields));
         int order = compare_name(name, catalog, fields);
-        if (order == 0)
-            return true;
-        if (order < 0)
-            high = *index;
+        found |= order == 0;
+        if (order <= 0)
+            *index = middle;
         else
-            low = *index + 1;
+            low = middle + 1;
     }
-    return false;
+    return found;
 }
 
 bool catalog_find_entry(const struct catalog_table *table, struct span name, struct catalog_entry *entry)
@@ -238,7 +238,10 @@ size_t catalog_phrase(const struct catalog *catalog, uint64_t phrase, char *text
     size_t length = 0;
     for (uint64_t piece; phrase && (piece = next_number(catalog, &phrase));) {
         const char character[] = {(char)piece, '\0'};
-        for (const char *from = piece < CATALOG_HEAP ? character : text_at(catalog, piece); *from; from++, length++)
+        const char *from = piece < CATALOG_HEAP ? character : text_at(catalog, piece);
+        if (!*from || length == CATALOG_TEXT_LIMIT)
+            break;
+        for (; *from && length < CATALOG_TEXT_LIMIT; from++, length++)
             if (length + 1 < size)
                 text[length] = *from;
     }

@@ -8,8 +8,6 @@
 
 enum { CATALOG_NAME_SIZE = 160 };
 
-/* CPUID.1AH:EAX[31:24]. */
-
 struct catalog {
     const uint8_t *bytes;
     size_t size; /* without the checksums */
@@ -73,10 +71,12 @@ bool catalog_table_for(const struct catalog *catalog, const struct cpu_id *id, s
 
 void catalog_entry_at(const struct catalog_table *table, size_t index, struct catalog_entry *entry);
 void catalog_metric_at(const struct catalog_table *table, size_t index, struct catalog_metric *metric);
+
+/* Of several with one name, these find the first. */
 bool catalog_find_entry(const struct catalog_table *table, struct span name, struct catalog_entry *entry);
 bool catalog_find_metric(const struct catalog_table *table, struct span name, struct catalog_metric *metric);
 
-/* Like snprintf: writes what fits, and returns the length of the whole text. */
+/* Like snprintf: writes what fits, and returns the length of the whole text, up to CATALOG_TEXT_LIMIT. */
 size_t catalog_phrase(const struct catalog *catalog, uint64_t phrase, char *text, size_t size);
 
 /* One of the entry's encodings, counting in all rings. False if it is of a unit that the harness cannot program. */

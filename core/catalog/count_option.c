@@ -43,10 +43,11 @@ static const struct workload *chosen_workload(const struct options *options)
 static void append_metric(char *line, double value, const char *scale)
 {
     struct span unit = span_of(scale ? scale : ""), factor_text = {unit.start, 0};
-    for (const char *at = unit.start;
-         text_is_digit(*at) || *at == '.' || *at == '-' || (*at == 'e' && (at[1] == '-' || text_is_digit(at[1]))); at++)
+    for (const char *at = unit.start; text_is_digit(*at) || *at == '.' || *at == '-' ||
+                                      (text_lower(*at) == 'e' && (at[1] == '-' || text_is_digit(at[1])));
+         at++)
         factor_text.length++;
-    unit = span_between(unit.start + factor_text.length, unit.start + unit.length);
+    unit = span_trim(span_between(unit.start + factor_text.length, unit.start + unit.length));
     double factor = 1;
     (void)expression_take_number(&factor_text, &factor);
     if (value != value)
@@ -84,7 +85,6 @@ static bool describe_item(struct bench *bench, struct span item, const struct wo
 /* Only the boot CPU may report, so each line waits on the bench as the reason of a result. */
 static void count_items(const struct crew *crew, struct worker *worker)
 {
-
     struct bench *bench = worker->bench;
     const struct options *options = crew->request->options;
     struct span rest = span_of(options->count), item;

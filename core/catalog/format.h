@@ -49,6 +49,9 @@ enum table_field {
 
 enum { CATALOG_ENCODINGS = 4 };
 
+/* The length of the longest string or phrase. */
+enum { CATALOG_TEXT_LIMIT = 1 << 20 };
+
 /* Events and metrics both begin with their name: the part before the first dot, and the rest. */
 enum { NAME_STEM, NAME_REST };
 

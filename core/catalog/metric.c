@@ -5,13 +5,20 @@
 
 #include <string.h>
 
-enum { DEEPEST_METRIC = 24, SPELLING_SIZE = 256 };
+enum { DEEPEST_METRIC = 256, SPELLING_SIZE = 256 };
+
+/* A metric that is being put in. These are kept in the scratch memory, since a CPU's stack is small. */
+struct open_metric {
+    struct open_metric *outer;
+    struct span name;
+    struct expression rest;
+};
 
 struct draft {
     struct expander *expander;
     struct step *steps;
     size_t count;
-    unsigned depth;
+    struct open_metric *innermost;
 };
 
 static bool find_in_table(const struct catalog_table *table, struct span name, struct catalog_metric *metric)
@@ -122,14 +129,15 @@ static bool can_count(const struct expander *expander, struct span name)
 /* One thread is measured, and it has its core to itself. So SMT counts as off, and there is one of everything. */
 static bool constant_named(const struct expander *expander, struct span name, double *value)
 {
-    char text[CATALOG_NAME_SIZE];
     struct span function, argument;
-    text_format(text, sizeof text, "%.*s", SPAN_ARGUMENTS(name));
-    if (span_split(name, '(', &function, &argument) && span_is(function, "has_event"))
+    bool is_query = span_split(name, '(', &function, &argument) && span_ends_with(argument, ")");
+    if (is_query && span_is(function, "has_event"))
         *value = can_count(expander, span_trim((struct span){argument.start, argument.length - 1}));
-    else if (glob_list_matches("#smt_on #has_pmem strcmp_cpuid_str*", text))
+    else if (is_query)
+        *value = span_is(function, "source_count"); /* the other is strcmp_cpuid_str, which names Arm's CPUs */
+    else if (span_is(name, "#smt_on") || span_is(name, "#has_pmem"))
         *value = 0;
-    else if (glob_list_matches("#core_wide #num_* #threads_per_core source_count*", text))
+    else if (span_is(name, "#core_wide") || span_is(name, "#threads_per_core") || span_starts_with(name, "#num_"))
         *value = 1;
     else if (span_is(name, "#system_tsc_freq"))
         *value = expander->cpu->facts[FACT_TSC_HZ];
@@ -140,42 +148,64 @@ static bool constant_named(const struct expander *expander, struct span name, do
     return true;
 }
 
-static bool emit_phrase(struct draft *draft, const char *owner, uint64_t phrase);
+/* The name must last until the metric is put in. */
+static bool open_metric(struct draft *draft, struct span name, uint64_t phrase)
+{
+    struct expander *expander = draft->expander;
+    unsigned depth = 0;
+    for (const struct open_metric *outer = draft->innermost; outer; outer = outer->outer, depth++)
+        if (spans_match(outer->name, name))
+            return problem_set(expander->problem, NULL, "catalogue defect: %.*s is defined in a circle",
+                               SPAN_ARGUMENTS(name));
+    size_t length = catalog_phrase(expander->catalog, phrase, NULL, 0);
+    char *text = ARENA_NEW(expander->scratch, char, length + 1);
+    struct open_metric *metric = ARENA_NEW(expander->scratch, struct open_metric, 1);
+    if (!text || !metric || depth == DEEPEST_METRIC)
+        return too_large(expander);
+    catalog_phrase(expander->catalog, phrase, text, length + 1);
+    *metric = (struct open_metric){.outer = draft->innermost, .name = name};
+    draft->innermost = metric;
+    return expression_parse((struct span){text, length}, expander->scratch, &metric->rest, expander->problem) ||
+           too_large(expander);
+}
 
 /* A metric that mentions its own name means an event by it, and so does any name that only resembles a metric's. */
-static bool emit_meaning(struct draft *draft, const char *owner, struct span name)
+static bool find_inner_metric(const struct draft *draft, struct span name, uint64_t *phrase)
+{
+    struct catalog_metric metric;
+    if (!metric_find(draft->expander->catalog, draft->expander->cpu, name, &metric))
+        return false;
+    *phrase = metric.expression;
+    return span_is(name, metric.name) && !spans_match(name, draft->innermost->name);
+}
+
+static bool emit_meaning(struct draft *draft, struct span name)
 {
     const struct expander *expander = draft->expander;
-    struct catalog_metric metric;
+    uint64_t phrase;
     double value;
     if (constant_named(expander, name, &value))
         return emit_number(draft, value);
     if (span_is(name, "duration_time"))
         return emit_name(draft, span_of("tsc")) && emit_number(draft, expander->cpu->facts[FACT_TSC_HZ]) &&
                emit(draft, (struct step){.operation = OPERATION_DIVIDE});
-    if (metric_find(expander->catalog, expander->cpu, name, &metric) && span_is(name, metric.name) &&
-        !span_is(name, owner))
-        return emit_phrase(draft, metric.name, metric.expression);
-    return emit_name(draft, name);
+    return find_inner_metric(draft, name, &phrase) ? open_metric(draft, name, phrase) : emit_name(draft, name);
 }
 
-static bool emit_phrase(struct draft *draft, const char *owner, uint64_t phrase)
+/* Each opening uses up scratch memory, which bounds the time however the metrics refer to each other. */
+static bool emit_open_metrics(struct draft *draft)
 {
-    struct expander *expander = draft->expander;
-    if (++draft->depth > DEEPEST_METRIC)
-        return problem_set(expander->problem, NULL, "catalogue defect: %s is defined in a circle", owner);
-    size_t length = catalog_phrase(expander->catalog, phrase, NULL, 0);
-    char *text = ARENA_NEW(expander->scratch, char, length + 1);
-    struct expression expression;
-    if (!text)
-        return too_large(expander);
-    catalog_phrase(expander->catalog, phrase, text, length + 1);
-    if (!expression_parse((struct span){text, length}, expander->scratch, &expression, expander->problem))
-        return too_large(expander);
-    for (const struct step *step = expression.steps; step < expression.steps + expression.step_count; step++)
-        if (!(step->operation == OPERATION_NAME ? emit_meaning(draft, owner, step->text) : emit(draft, *step)))
+    while (draft->innermost) {
+        struct expression *rest = &draft->innermost->rest;
+        if (!rest->step_count) {
+            draft->innermost = draft->innermost->outer;
+            continue;
+        }
+        const struct step *step = rest->steps++;
+        rest->step_count--;
+        if (!(step->operation == OPERATION_NAME ? emit_meaning(draft, step->text) : emit(draft, *step)))
             return false;
-    draft->depth--;
+    }
     return true;
 }
 
@@ -224,7 +254,8 @@ bool metric_expand(struct expander *expander, const struct catalog_metric *metri
                    struct expression *program)
 {
     struct draft draft = {.expander = expander};
-    return begin(&draft) && emit_phrase(&draft, metric->name, phrase) && finish(&draft, program);
+    return begin(&draft) && open_metric(&draft, span_of(metric->name), phrase) && emit_open_metrics(&draft) &&
+           finish(&draft, program);
 }
 
 bool metric_expand_name(struct expander *expander, struct span name, struct expression *program)
@@ -236,5 +267,5 @@ bool metric_expand_name(struct expander *expander, struct span name, struct expr
     if (!step)
         return too_large(expander);
     *step = (struct step){.operation = OPERATION_NAME, .text = name};
-    return finish(&(struct draft){expander, step, 1, 0}, program);
+    return finish(&(struct draft){expander, step, 1, NULL}, program);
 }

@@ -94,8 +94,7 @@ static void write_pcu_identities(struct writer *writer)
     WRITE(writer, "expect = once <= count" WITHIN);
 }
 
-/* Events that exist for sampling, or that a front-end or latency register selects, promise nothing under a threshold.
- */
+/* An event for sampling, or one that a front-end or latency register selects, promises nothing under a threshold. */
 static void write_identities(struct writer *writer)
 {
     uint64_t config = writer->event.config;
@@ -113,6 +112,14 @@ static bool has_same_bits(const struct event *left, const struct event *right)
 {
     return left->bank == right->bank && left->config == right->config && left->extra == right->extra &&
            (left->bank != BANK_FIXED || left->counters == right->counters);
+}
+
+/* A vendor's name may be one of perf's, such as `cycles`, or hold what a case reads as a modifier or a comment. */
+static bool answers_to_its_name(const struct writer *writer)
+{
+    struct event event;
+    return !strchr(writer->entry->name, ' ') && can_count(writer, writer->entry->name, &event) &&
+           has_same_bits(&event, &writer->event);
 }
 
 /* Whether an event that is only meant for sampling counts without PEBS is not promised, so its own case compares it. */
@@ -206,6 +213,8 @@ const char *sweep_write_case(struct bench *bench, const struct catalog_table *ta
     const char *obstacle = event_settings(bench->cpu, &writer.event, settings);
     if (obstacle)
         return conclude(bench, VERDICT_SKIP, obstacle, "");
+    if (!answers_to_its_name(&writer))
+        return conclude(bench, VERDICT_SKIP, "its name cannot stand for it in a case", "");
     for (size_t i = 0; i < settings->count && !(writer.event.alone && i > 0); i++)
         writer.counters += !settings->list[i].substitute;
     const char *parking = parking_for(&writer.event);

@@ -81,8 +81,8 @@ int command_catalog(char **argv)
     }
     lint_compare(&lint, models);
     size_t expression_bytes;
-    g_autoptr(GBytes) bytes = write_catalog(models, !no_descriptions, &expression_bytes);
-    if (!file_write(output, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &error))
+    g_autoptr(GBytes) bytes = write_catalog(models, !no_descriptions, &expression_bytes, &error);
+    if (!bytes || !file_write(output, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &error))
         return error_report(error);
     lint.output = messages;
     print_summary(&lint, models, output, g_bytes_get_size(bytes), expression_bytes);

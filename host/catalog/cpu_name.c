@@ -26,7 +26,7 @@ static bool read_id(const char *name, struct cpu_id *id)
 
 static bool read_core_kind(struct span kind, struct cpu_id *id)
 {
-    for (const struct core_kind *known = core_kinds; known->name; known++) {
+    for (const struct core_kind *known = core_kinds; known < core_kinds + CORE_KINDS; known++) {
         if (span_is(kind, known->name)) {
             id->core_type = known->core_type;
             id->native_model = known->native_model;

@@ -42,7 +42,7 @@ static bool read_numbers(const struct item *item, const char *key, unsigned widt
         if (!read_number(item, key, word, width, &numbers->values[numbers->count++]))
             return false;
     }
-    return true;
+    return item_check_unique(item, key);
 }
 
 /* Lists pair up by position, and a single value serves every position. */
@@ -69,8 +69,13 @@ static bool read_extra_register(const struct item *item, struct catalog_entry *e
     struct numbers msrs, value;
     if (!read_numbers(item, "MSRIndex", 32, &msrs) || !read_numbers(item, "MSRValue", 64, &value))
         return false;
-    if (!msrs.values[0])
+    for (size_t i = 1; i < value.count; i++)
+        if (value.values[i] != value.values[0])
+            return item_fail(item, "MSRValue", 0, "MSRValue: expected one value for all the registers");
+    if (!msrs.values[0]) {
+        entry->defect = value.values[0] && !entry->unit ? "it has an MSRValue, but no MSRIndex" : NULL;
         return true;
+    }
     entry->extra = value.values[0];
     /* Two encodings and one register: the filter is valid in that register only. */
     if (msrs.count == 1 && msrs.values[0] == SECOND_OFFCORE_MSR && entry->encoding_count > 1)
@@ -93,7 +98,7 @@ static bool read_bitmap(const struct item *item, const char *key, size_t start, 
     for (uint64_t number; span_next_word(&rest, ", \t", &word); *bitmap |= BIT(number))
         if (!read_number(item, key, word, 6, &number))
             return false;
-    return true;
+    return !text || item_check_unique(item, key);
 }
 
 /* The codes of a fixed counter's event are only a name for that counter, and are never written. */

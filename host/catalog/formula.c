@@ -1,9 +1,12 @@
 #include "host/catalog/formula.h"
 
+#include "core/catalog/format.h"
+
 static guint hash_formula(const void *pointer)
 {
     const struct formula *formula = pointer;
-    guint hash = formula->operation + g_double_hash(&formula->number);
+    /* g_double_hash drops the fraction in GLib 2.74, so all the numbers below 1 would collide. */
+    guint hash = formula->operation + catalog_checksum((const uint8_t *)&formula->number, sizeof formula->number);
     for (size_t i = 0; formula->operation == OPERATION_NAME && i < formula->text.length; i++)
         hash = hash * 33 + (guchar)g_ascii_tolower(formula->text.start[i]);
     for (guint i = 0; formula->sorted && i < formula->sorted->len; i++)
@@ -52,6 +55,14 @@ bool formula_parse(const char *text, struct expression *expression, struct probl
     static _Alignas(max_align_t) char memory[(EXPRESSION_STEPS + 1) * sizeof(struct step)];
     struct arena arena = {.memory = memory, .size = sizeof memory};
     return expression_parse(span_of(text), &arena, expression, problem);
+}
+
+size_t formula_word_length(const char *text)
+{
+    size_t length = 0;
+    while (g_ascii_isalnum(text[length]) || text[length] == '_' || text[length] == '.')
+        length++;
+    return length;
 }
 
 GHashTable *formulas_new(void)

@@ -31,6 +31,9 @@ struct formula {
 /* The steps last until the next call. */
 bool formula_parse(const char *text, struct expression *expression, struct problem *problem);
 
+/* Of the name or the number that a text begins with; 0 if there is none. */
+size_t formula_word_length(const char *text);
+
 /* A set that owns its formulas. */
 GHashTable *formulas_new(void);
 

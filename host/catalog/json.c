@@ -2,23 +2,31 @@
 
 #include <yajl/yajl_parse.h>
 
+#include "core/catalog/format.h"
+#include "host/catalog/limits.h"
 #include "host/files.h"
-
-/* The largest published file has 2.5 MB and nests five deep. */
-enum { FILE_LIMIT = 32 << 20, DEPTH_LIMIT = 32 };
 
 struct reader {
     struct json_file *file;
     yajl_handle parser;
-    const char *key;
-    guint open[DEPTH_LIMIT];
+    struct span key;
+    guint open[JSON_DEPTH_LIMIT];
     size_t depth;
+    struct problem problem;
 };
 
 static int add_value(struct reader *reader, enum json_kind kind, const char *text)
 {
-    struct json value = {kind, g_steal_pointer(&reader->key), text, yajl_get_bytes_consumed(reader->parser), 1};
+    if (reader->file->values->len == JSON_VALUE_LIMIT)
+        return problem_set(&reader->problem, NULL, "more values than the limit of %d", JSON_VALUE_LIMIT);
+    struct json value = {.key = reader->key.start,
+                         .key_length = (uint32_t)reader->key.length,
+                         .text = text,
+                         .end = (uint32_t)yajl_get_bytes_consumed(reader->parser),
+                         .size = 1,
+                         .kind = kind};
     g_array_append_val(reader->file->values, value);
+    reader->key = (struct span){0};
     return true;
 }
 
@@ -35,6 +43,10 @@ static int on_boolean(void *reader, int value)
 static int on_number(void *context, const char *text, size_t length)
 {
     struct reader *reader = context;
+    if (length > CATALOG_TEXT_LIMIT)
+        return problem_set(&reader->problem, NULL, "a text is longer than the limit of %d bytes", CATALOG_TEXT_LIMIT);
+    if (memchr(text, '\0', length))
+        return problem_set(&reader->problem, NULL, "a text holds \\u0000");
     return add_value(reader, JSON_KIND_TEXT, g_string_chunk_insert_len(reader->file->strings, text, (gssize)length));
 }
 
@@ -47,14 +59,15 @@ static int on_string(void *reader, const unsigned char *text, size_t length)
 static int on_key(void *context, const unsigned char *text, size_t length)
 {
     struct reader *reader = context;
-    reader->key = g_string_chunk_insert_len(reader->file->strings, (const char *)text, (gssize)length);
+    reader->key = span_trim((struct span){(const char *)text, length});
+    reader->key.start = g_string_chunk_insert_len(reader->file->strings, reader->key.start, (gssize)reader->key.length);
     return true;
 }
 
 static int open_value(struct reader *reader, enum json_kind kind)
 {
-    if (reader->depth == DEPTH_LIMIT)
-        return false;
+    if (reader->depth == JSON_DEPTH_LIMIT)
+        return problem_set(&reader->problem, NULL, "values nest deeper than the limit of %d", JSON_DEPTH_LIMIT);
     reader->open[reader->depth++] = reader->file->values->len;
     return add_value(reader, kind, "");
 }
@@ -77,18 +90,15 @@ static int on_close(void *context)
     return true;
 }
 
-static bool report_syntax(const struct reader *reader, yajl_status status, size_t offset, GError **error)
+static bool report_syntax(struct reader *reader, yajl_status status, size_t offset, GError **error)
 {
-    struct problem problem;
-    const char *at = reader->file->source + offset;
-    if (status == yajl_status_client_canceled) {
-        problem_set(&problem, at, "values nest deeper than the limit of %d", DEPTH_LIMIT);
-    } else {
+    if (status != yajl_status_client_canceled) {
         unsigned char *message = yajl_get_error(reader->parser, false, NULL, 0);
-        problem_set(&problem, at, "broken JSON: %s", g_strchomp((char *)message));
+        problem_record(&reader->problem, NULL, "broken JSON: %s", g_strchomp((char *)message));
         yajl_free_error(reader->parser, message);
     }
-    return error_from_problem(error, &problem, reader->file->path, reader->file->source);
+    reader->problem.at = reader->file->source + offset;
+    return error_from_problem(error, &reader->problem, reader->file->path, reader->file->source);
 }
 
 static bool parse(struct json_file *file, GError **error)
@@ -124,7 +134,7 @@ struct json_file *json_file_read(const char *path, GError **error)
     file->path = g_strdup(path);
     file->values = g_array_new(false, false, sizeof(struct json));
     file->strings = g_string_chunk_new(65536);
-    file->source = file_read_text(path, FILE_LIMIT, error);
+    file->source = file_read_text(path, JSON_BYTES_LIMIT, error);
     if (file->source && parse(file, error))
         return file;
     json_file_free(file);
@@ -145,16 +155,33 @@ const struct json *json_root(const struct json_file *file)
     return &g_array_index(file->values, struct json, 0);
 }
 
+/* Lookups are much of the work, and the length settles most of them. */
+static const struct json *member_from(const struct json *first, const struct json *object, struct span key)
+{
+    for (const struct json *member = first; member < object + object->size; member += member->size)
+        if (member->key_length == key.length && member->kind != JSON_KIND_NULL &&
+            strcasecmp(member->key, key.start) == 0)
+            return member;
+    return NULL;
+}
+
 const struct json *json_member(const struct json *object, const char *key)
 {
-    JSON_FOR_EACH(member, object)
-    {
-        /* Lookups are most of the work, and the first letter settles most of them. */
-        if (member->key && (member->key[0] | 0x20) == (key[0] | 0x20) && member->kind != JSON_KIND_NULL &&
-            strcasecmp(member->key, key) == 0)
-            return member;
-    }
-    return NULL;
+    return object ? member_from(object + 1, object, span_of(key)) : NULL;
+}
+
+const struct json *json_contradiction(const struct json *object, const struct json *member)
+{
+    const struct json *later = member;
+    do
+        later = member_from(later + later->size, object, (struct span){member->key, member->key_length});
+    while (later && g_str_equal(later->text, member->text));
+    return later;
+}
+
+size_t json_source_length(const struct json *value)
+{
+    return value[value->size - 1].end - value->end;
 }
 
 const char *json_member_text(const struct json *object, const char *key)

@@ -4,6 +4,9 @@
 
 enum { EXT_SEL = 21, NAMES_SHOWN = 6 };
 
+/* Many tables for one CPU in each of two sources would otherwise take the square of their number. */
+enum { MOST_COMPARISONS = 8 };
+
 #define LOST_EXT_SEL DIALECT_LINUX, EXT_SEL, "the source lost its ExtSel bit, 21"
 
 /* Events that lack a bit which they need. A source that has been put right no longer matches. */
@@ -38,10 +41,11 @@ PRINTF_LIKE(3, 4) static void report(struct lint *lint, const struct model *mode
     fprintf(lint->output, "%s (%s): %s\n", label, model_source_name(model), text);
 }
 
-static void mark(struct model *model, struct catalog_entry *entry, const char *cause)
+/* The cause must last as long as the model. */
+static void mark(struct catalog_entry *entry, const char *cause)
 {
     if (!entry->defect && is_countable(entry))
-        entry->defect = model_keep(model, cause);
+        entry->defect = cause;
 }
 
 static void find_known_defects(struct lint *lint, struct model *model)
@@ -52,7 +56,7 @@ static void find_known_defects(struct lint *lint, struct model *model)
         for (guint i = 0; i < model->events->len; i++) {
             struct catalog_entry *entry = model_event(model, i);
             if (!has_bit(entry->encodings[0].config, known->bit) && glob_list_matches(known->events, entry->name)) {
-                mark(model, entry, known->cause);
+                mark(entry, known->cause);
                 report(lint, model, "%s: %s", entry->name, known->cause);
             }
         }
@@ -151,8 +155,9 @@ static void check_group(struct lint *lint, struct model *model, struct catalog_e
     g_string_append(cause, " have one encoding: ");
     describe_bits(cause, group[0]);
     report(lint, model, "%s%s", cause->str, renamed ? " (taken for an old and a new name, not a defect)" : "");
-    for (size_t i = 0; i < count && !renamed; i++)
-        mark(model, group[i], cause->str);
+    const char *kept = renamed ? NULL : model_keep(model, cause->str);
+    for (size_t i = 0; i < count; i++)
+        mark(group[i], kept);
 }
 
 static void find_shared_encodings(struct lint *lint, struct model *model)
@@ -172,24 +177,34 @@ static void find_shared_encodings(struct lint *lint, struct model *model)
     }
 }
 
+/* Keeps the first of the events that have one name and one unit. */
 static void find_repeated_names(struct lint *lint, struct model *model)
 {
     static const char cause[] = "it is listed twice, with different encodings";
-    for (guint i = model->events->len; i-- > 1;) {
-        struct catalog_entry *first = model_event(model, i - 1), *second = model_event(model, i);
-        if (strcasecmp(first->name, second->name) != 0 || g_strcmp0(first->unit, second->unit) != 0)
-            continue;
-        if (compare_bits(first, second) != 0) {
+    guint kept = 0;
+    for (guint i = 0; i < model->events->len; i++) {
+        struct catalog_entry *entry = model_event(model, i), *first = kept ? model_event(model, kept - 1) : NULL;
+        if (!first || strcasecmp(first->name, entry->name) != 0 || g_strcmp0(first->unit, entry->unit) != 0) {
+            if (kept++ < i)
+                *model_event(model, kept - 1) = *entry;
+        } else if (compare_bits(first, entry) != 0) {
             report(lint, model, "%s: %s", first->name, cause);
-            mark(model, second, cause);
+            mark(first, cause);
         }
-        first->defect = first->defect ? first->defect : second->defect;
-        g_array_remove_index(model->events, i);
     }
+    g_array_set_size(model->events, kept);
+}
+
+static void report_marks_of_reader(struct lint *lint, const struct model *model)
+{
+    for (guint i = 0; i < model->events->len; i++)
+        if (model_event(model, i)->defect)
+            report(lint, model, "%s: %s", model_event(model, i)->name, model_event(model, i)->defect);
 }
 
 void lint_model(struct lint *lint, struct model *model)
 {
+    report_marks_of_reader(lint, model);
     find_repeated_names(lint, model);
     find_known_defects(lint, model);
     find_shared_encodings(lint, model);
@@ -233,7 +248,7 @@ static void report_difference(struct lint *lint, struct model *models[2], struct
     report(lint, models[0], "%s: %s", entries[0]->name, cause->str);
     for (size_t i = 0; i < 2; i++)
         if (models[i]->dialect == DIALECT_LINUX || models[!i]->dialect == DIALECT_INTEL)
-            mark(models[i], entries[i], cause->str);
+            mark(entries[i], model_keep(models[i], cause->str));
 }
 
 static void compare_models(struct lint *lint, struct model *first, struct model *second)
@@ -257,10 +272,12 @@ static void compare_models(struct lint *lint, struct model *first, struct model 
 void lint_compare(struct lint *lint, const GPtrArray *models)
 {
     for (guint i = 0; i < models->len; i++) {
-        for (guint j = i + 1; j < models->len; j++) {
+        for (guint j = i + 1, compared = 0; j < models->len && compared < MOST_COMPARISONS; j++) {
             struct model *first = models->pdata[i], *second = models->pdata[j];
-            if (first->source != second->source && describe_one_cpu(first, second))
+            if (first->source != second->source && describe_one_cpu(first, second)) {
                 compare_models(lint, first, second);
+                compared++;
+            }
         }
     }
 }

@@ -36,7 +36,7 @@ static void print_text(const char *before, const char *text)
         return;
     fputs(before, stdout);
     for (; *text; text++)
-        putchar(g_ascii_iscntrl(*text) ? ' ' : *text);
+        putchar_unlocked(g_ascii_iscntrl(*text) ? ' ' : *text);
 }
 
 static void print_heading(struct listing *listing, const char *name, const char *kind)
@@ -144,23 +144,40 @@ static void list_table(struct listing *listing, const struct catalog_table *tabl
     }
 }
 
+static bool is_named_by(struct span word, const struct catalog_table *table)
+{
+    return select_matches(word, table->name, table->vendor, table->architecture);
+}
+
+static bool check_model(const struct catalog *catalog, struct span word, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < catalog->table_count; i++) {
+        struct catalog_table table;
+        catalog_table_at(catalog, i, &table);
+        if (is_named_by(word, &table))
+            return true;
+        g_ptr_array_add(names, (char *)table.name);
+    }
+    return select_fail(word, names, error);
+}
+
+/* A NULL list names every table. */
 static bool list_models(struct listing *listing, const struct catalog *catalog, const char *models, GError **error)
 {
-    struct span rest = span_of(models ? models : "*"), word;
-    while (span_next_word(&rest, ", \t", &word)) {
-        g_autoptr(GPtrArray) names = g_ptr_array_new();
-        bool any = false;
-        for (size_t i = 0; i < catalog->table_count; i++) {
-            struct catalog_table table;
-            catalog_table_at(catalog, i, &table);
-            g_ptr_array_add(names, (char *)table.name);
-            if (!models || select_matches(word, table.name, table.vendor, table.architecture)) {
-                list_table(listing, &table);
-                any = true;
-            }
-        }
-        if (!any)
-            return select_fail(word, names, error);
+    const struct span words = span_of(models ? models : "");
+    struct span word;
+    for (struct span rest = words; span_next_word(&rest, ", \t", &word);)
+        if (!check_model(catalog, word, error))
+            return false;
+    for (size_t i = 0; i < catalog->table_count; i++) {
+        struct catalog_table table;
+        catalog_table_at(catalog, i, &table);
+        bool is_named = !models;
+        for (struct span rest = words; !is_named && span_next_word(&rest, ", \t", &word);)
+            is_named = is_named_by(word, &table);
+        if (is_named)
+            list_table(listing, &table);
     }
     return true;
 }

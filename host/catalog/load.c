@@ -1,190 +1,231 @@
 #include "host/catalog/load.h"
 
+#include <errno.h>
+#include <sys/stat.h>
+
 #include "host/catalog/item.h"
+#include "host/catalog/limits.h"
 #include "host/catalog/tree.h"
 
-/* Intel wraps its list in an object. Linux's only object, metricgroups.json, has no list. */
-static const struct json *list_in(const struct json_file *file)
+/* What a file counts for at least, which bounds their number too. */
+enum { LEAST_FILE_BYTES = 4096 };
+
+struct loader {
+    GPtrArray *models;  /* that are finished */
+    GHashTable *absent; /* the paths that have had their warning */
+    size_t source_bytes, expression_bytes, item_count;
+    GError **error;
+
+    /* The events and metrics at the top of one architecture's folder, which ArchStdEvent refers to. */
+    char *standards_origin;
+    GPtrArray *standard_files;
+    GHashTable *standards; /* struct item, by name in lower case */
+};
+
+/* A model while its files are read. What Linux lists for one kind of core is kept apart. */
+struct parts {
+    struct model *common, *kinds[CORE_KINDS];
+};
+
+static bool count_source_bytes(struct loader *loader, const char *path, size_t bytes)
 {
-    const struct json *root = json_root(file), *events = json_member(root, "Events");
-    if (root->kind == JSON_KIND_ARRAY)
-        return root;
-    return events ? events : json_member(root, "Metrics");
+    loader->source_bytes += bytes;
+    return loader->source_bytes <= SOURCE_BYTES_LIMIT ||
+           error_set(loader->error, "%s: the sources are larger than the limit of %d MiB", path,
+                     SOURCE_BYTES_LIMIT >> 20);
 }
 
-static bool read_files(const GPtrArray *paths, enum dialect dialect, GPtrArray *files, GError **error)
+static bool count_items(struct loader *loader, const char *path, size_t count)
+{
+    loader->item_count += count;
+    return loader->item_count <= ITEM_LIMIT ||
+           error_set(loader->error, "%s: more events and metrics than the limit of %d", path, ITEM_LIMIT);
+}
+
+/* Refuses files that are too large together before any of them is read. */
+static bool count_files(struct loader *loader, const GPtrArray *paths)
 {
     for (guint i = 0; i < paths->len; i++) {
-        struct json_file *file = json_file_read(paths->pdata[i], error);
-        if (!file)
+        size_t size;
+        if (!tree_file_size(paths->pdata[i], &size, loader->error) ||
+            !count_source_bytes(loader, paths->pdata[i], CLAMP(size, LEAST_FILE_BYTES, JSON_BYTES_LIMIT)))
             return false;
-        g_ptr_array_add(files, file);
-        const struct json *list = list_in(file);
-        if (list ? list->kind != JSON_KIND_ARRAY
-                 : dialect == DIALECT_INTEL || json_root(file)->kind != JSON_KIND_OBJECT)
-            return json_fail(error, file, list ? list : json_root(file), 0, "expected a list of events or metrics");
-        JSON_FOR_EACH(object, list)
-        {
-            if (object->kind != JSON_KIND_OBJECT)
-                return json_fail(error, file, object, 0, "expected an event or a metric, in braces");
-        }
     }
     return true;
 }
 
-static GPtrArray *new_file_array(void)
+static void add_standard(struct loader *loader, const struct item *item)
 {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)json_file_free);
+    const char *event = item_text(item, "EventName"), *name = event ? event : item_text(item, "MetricName");
+    g_autofree char *key = name ? g_ascii_strdown(name, -1) : NULL;
+    if (key && !g_hash_table_contains(loader->standards, key))
+        g_hash_table_insert(loader->standards, g_steal_pointer(&key), g_memdup2(item, sizeof *item));
 }
 
-static bool find_standard(const GPtrArray *files, const char *name, struct item *standard)
+static bool read_standards(struct loader *loader, const struct model *model)
 {
-    for (guint i = 0; i < files->len; i++) {
-        const struct json *list = list_in(files->pdata[i]);
-        JSON_FOR_EACH(object, list)
-        {
-            const char *event = json_member_text(object, "EventName");
-            const char *listed = event ? event : json_member_text(object, "MetricName");
-            if (listed && strcasecmp(listed, name) == 0) {
-                *standard = (struct item){.file = files->pdata[i], .object = object};
-                return true;
-            }
-        }
+    if (g_strcmp0(loader->standards_origin, model->origin) == 0)
+        return true;
+    g_free(loader->standards_origin);
+    loader->standards_origin = g_strdup(model->origin);
+    g_hash_table_remove_all(loader->standards);
+    g_ptr_array_set_size(loader->standard_files, 0);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    if (model->dialect == DIALECT_LINUX)
+        tree_list_json(model->origin, paths);
+    if (!count_files(loader, paths))
+        return false;
+    size_t values = 0;
+    for (guint i = 0; i < paths->len; i++) {
+        g_autoptr(json_file) file = json_file_read(paths->pdata[i], loader->error);
+        g_autoptr(GArray) items = file ? items_in(file, model->dialect, loader->error) : NULL;
+        if (!items)
+            return false;
+        /* These files are all held at once, so they count as one. */
+        values += json_root(file)->size;
+        if (values > JSON_VALUE_LIMIT)
+            return error_set(loader->error, "%s: more values than the limit of %d", model->origin, JSON_VALUE_LIMIT);
+        for (guint j = 0; j < items->len; j++)
+            add_standard(loader, &g_array_index(items, struct item, j));
+        g_ptr_array_add(loader->standard_files, g_steal_pointer(&file));
     }
-    return false;
-}
-
-static const struct core_kind *kind_of(const struct json *object)
-{
-    const char *unit = json_member_text(object, "Unit");
-    for (size_t i = 0; unit && core_kinds[i].name; i++)
-        if (strcasecmp(unit, core_kinds[i].unit) == 0)
-            return &core_kinds[i];
-    return NULL;
-}
-
-static bool add_item(struct item item, const GPtrArray *standards)
-{
-    struct item standard;
-    const char *reference = item_text(&item, "ArchStdEvent");
-    if (reference && !find_standard(standards, reference, &standard))
-        return item_fail(&item, "ArchStdEvent", 0, "the architecture has no standard event or metric '%s'", reference);
-    item.standard = reference ? &standard : NULL;
-    bool is_event = item_field(&item, "EventName"), is_metric = item_field(&item, "MetricName");
-    if (!is_event && item_field(&item, "EventCode"))
-        return item_fail(&item, "EventName", 0, "an event needs an EventName");
-    if (!is_event && !is_metric && (item_field(&item, "MetricExpr") || item_field(&item, "Formula")))
-        return item_fail(&item, "MetricName", 0, "a metric needs a MetricName");
-    return (!is_event || item_add_event(&item)) && (!is_metric || item_add_metric(&item));
-}
-
-static bool add_items(struct model *model, const GPtrArray *files, const GPtrArray *standards,
-                      const struct core_kind *kind, GError **error)
-{
-    for (guint i = 0; i < files->len; i++) {
-        const struct json *list = list_in(files->pdata[i]);
-        JSON_FOR_EACH(object, list)
-        {
-            if ((!kind || !kind_of(object) || kind_of(object) == kind) &&
-                !add_item((struct item){model, files->pdata[i], object, NULL, error}, standards))
-                return false;
-        }
-    }
-    model_sort(model);
     return true;
 }
 
-static bool has_kind(const GPtrArray *files, const struct core_kind *kind)
+/* A standard counts towards the size of the sources each time that it is used. */
+static bool inherit(struct loader *loader, struct item *item)
 {
-    for (guint i = 0; i < files->len; i++) {
-        const struct json *list = list_in(files->pdata[i]);
-        JSON_FOR_EACH(object, list)
-        {
-            if (kind_of(object) == kind)
-                return true;
-        }
-    }
-    return false;
+    const char *reference = item_text(item, "ArchStdEvent");
+    if (!reference)
+        return true;
+    g_autofree char *key = g_ascii_strdown(reference, -1);
+    item->standard = g_hash_table_lookup(loader->standards, key);
+    if (!item->standard)
+        return item_fail(item, "ArchStdEvent", 0, "the architecture has no standard event or metric '%s'", reference);
+    return count_source_bytes(loader, item->file->path, json_source_length(item->standard->object));
 }
 
-/* An empty model with the names and the CPUs of another. */
-static struct model *model_like(const struct model *other, const struct core_kind *kind)
+static struct model *part_for(struct parts *parts, const struct item *item)
 {
-    struct model *model = model_new(other->dialect);
-    model->name = model_keep(model, other->name);
-    model->vendor = model_keep(model, other->vendor);
-    model->architecture = model_keep(model, other->architecture);
-    model->version = model_keep(model, other->version);
-    model->origin = model_keep(model, other->origin);
-    model->source = other->source;
-    model->core_kind = kind->name;
-    for (guint i = 0; i < other->cpus->len; i++) {
-        struct cpu_set set = g_array_index(other->cpus, struct cpu_set, i);
-        set.core_type = kind->core_type;
-        set.native_model = kind->native_model;
-        g_array_append_val(model->cpus, set);
+    const char *unit = item_text(item, "Unit");
+    for (size_t i = 0; unit && i < CORE_KINDS; i++) {
+        if (strcasecmp(unit, core_kinds[i].unit) != 0)
+            continue;
+        if (!parts->kinds[i])
+            parts->kinds[i] = model_new_kind(parts->common, &core_kinds[i]);
+        return parts->kinds[i];
     }
-    return model;
+    return parts->common;
 }
 
-/* A Linux model names one folder. */
-static bool list_present_files(const struct model *model, GHashTable *absent, GPtrArray *paths, GError **error)
+static bool add_metric(struct loader *loader, const struct item *item)
+{
+    if (!item_add_metric(item))
+        return false;
+    loader->expression_bytes += strlen(model_metric(item->model, item->model->metrics->len - 1)->original);
+    return loader->expression_bytes <= EXPRESSION_BYTES_LIMIT ||
+           item_fail(item, "MetricName", 0, "the metrics' expressions are longer than the limit of %d MiB in all",
+                     EXPRESSION_BYTES_LIMIT >> 20);
+}
+
+static bool add_item(struct loader *loader, struct parts *parts, struct item *item)
+{
+    item->model = part_for(parts, item);
+    if (!inherit(loader, item))
+        return false;
+    bool is_event = item_field(item, "EventName"), is_metric = item_field(item, "MetricName");
+    if (!is_event && item_field(item, "EventCode"))
+        return item_fail(item, "EventName", 0, "an event needs an EventName");
+    if (!is_event && !is_metric && (item_field(item, "MetricExpr") || item_field(item, "Formula")))
+        return item_fail(item, "MetricName", 0, "a metric needs a MetricName");
+    return count_items(loader, item->file->path, (size_t)is_event + is_metric) && (!is_event || item_add_event(item)) &&
+           (!is_metric || add_metric(loader, item));
+}
+
+static bool add_file(struct loader *loader, struct parts *parts, const char *path)
+{
+    g_autoptr(json_file) file = json_file_read(path, loader->error);
+    g_autoptr(GArray) items = file ? items_in(file, parts->common->dialect, loader->error) : NULL;
+    for (guint i = 0; items && i < items->len; i++)
+        if (!add_item(loader, parts, &g_array_index(items, struct item, i)))
+            return false;
+    return items != NULL;
+}
+
+static bool list_present_files(struct loader *loader, const struct model *model, GPtrArray *paths)
 {
     for (guint i = 0; i < model->files->len; i++) {
         const char *path = model->files->pdata[i];
-        if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        struct stat status;
+        if (stat(path, &status) != 0 && errno == ENOENT) {
             if (model->asked_for)
-                return error_set(error, "%s: mapfile.csv names it for %s, but it is absent", path, model->name);
-            if (g_hash_table_add(absent, g_strdup(path)))
+                return error_set(loader->error, "%s: mapfile.csv names it for %s, but it is absent", path, model->name);
+            if (g_hash_table_add(loader->absent, g_strdup(path)))
                 error_print("warning: %s: mapfile.csv names it, but it is absent", path);
-        } else if (model->dialect == DIALECT_LINUX) {
-            g_autofree char *system = g_build_filename(path, "sys", NULL);
-            tree_list_json(path, paths);
-            tree_list_json(system, paths);
-        } else {
+        } else if (model->dialect == DIALECT_INTEL) {
             g_ptr_array_add(paths, g_strdup(path));
+        } else if (!tree_list_model(path, paths, loader->error)) {
+            return false;
         }
     }
     return true;
 }
 
-/* Appends the model's kinds of core, if it has any, and then leaves the model itself empty. */
-static bool load_model(struct model *model, GHashTable *absent, GPtrArray *kinds, GError **error)
+static void finish(struct loader *loader, struct model **model)
 {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) standard_paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) files = new_file_array();
-    g_autoptr(GPtrArray) standards = new_file_array();
-    if (model->dialect == DIALECT_LINUX)
-        tree_list_json(model->origin, standard_paths);
-    if (!list_present_files(model, absent, paths, error) || !read_files(paths, model->dialect, files, error) ||
-        !read_files(standard_paths, model->dialect, standards, error))
-        return false;
-    for (size_t i = 0; core_kinds[i].name; i++) {
-        if (!has_kind(files, &core_kinds[i]))
+    model_sort(*model);
+    g_ptr_array_add(loader->models, g_steal_pointer(model));
+}
+
+/* Each kind of core also gets what is listed for none in particular. */
+static bool finish_parts(struct loader *loader, struct parts *parts)
+{
+    const struct model *common = parts->common;
+    size_t common_items = common->events->len + common->metrics->len;
+    bool is_hybrid = false;
+    for (size_t i = 0; i < CORE_KINDS; i++) {
+        if (!parts->kinds[i])
             continue;
-        struct model *kind = model_like(model, &core_kinds[i]);
-        g_ptr_array_add(kinds, kind);
-        if (!add_items(kind, files, standards, &core_kinds[i], error))
+        if (is_hybrid && !count_items(loader, common->origin, common_items))
             return false;
+        is_hybrid = true;
+        g_array_append_vals(parts->kinds[i]->events, common->events->data, common->events->len);
+        g_array_append_vals(parts->kinds[i]->metrics, common->metrics->data, common->metrics->len);
+        finish(loader, &parts->kinds[i]);
     }
-    return kinds->len || add_items(model, files, standards, NULL, error);
+    if (!is_hybrid && common_items)
+        finish(loader, &parts->common);
+    return true;
+}
+
+/* Takes over the model. One file at a time is in memory. */
+static bool load_model(struct loader *loader, struct model *model)
+{
+    struct parts parts = {.common = model};
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    bool loaded =
+        list_present_files(loader, model, paths) && count_files(loader, paths) && read_standards(loader, model);
+    for (guint i = 0; loaded && i < paths->len; i++)
+        loaded = add_file(loader, &parts, paths->pdata[i]);
+    loaded = loaded && finish_parts(loader, &parts);
+    g_clear_pointer(&parts.common, model_free);
+    for (size_t i = 0; i < CORE_KINDS; i++)
+        g_clear_pointer(&parts.kinds[i], model_free);
+    return loaded;
 }
 
 bool load_models(GPtrArray *models, GError **error)
 {
+    g_autoptr(GPtrArray) finished = g_ptr_array_new_with_free_func(model_free);
     g_autoptr(GHashTable) absent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < models->len;) {
-        struct model *model = models->pdata[i];
-        g_autoptr(GPtrArray) kinds = g_ptr_array_new_with_free_func(model_free);
-        if (!load_model(model, absent, kinds, error))
-            return false;
-        if (model->events->len || model->metrics->len)
-            i++;
-        else
-            g_ptr_array_remove_index(models, i);
-        while (kinds->len)
-            g_ptr_array_insert(models, (gint)i++, g_ptr_array_steal_index(kinds, 0));
-    }
-    return models->len || error_set(error, "the sources hold no event and no metric");
+    g_autoptr(GPtrArray) standard_files = g_ptr_array_new_with_free_func((GDestroyNotify)json_file_free);
+    g_autoptr(GHashTable) standards = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    struct loader loader = {
+        .models = finished, .absent = absent, .error = error, .standard_files = standard_files, .standards = standards};
+    bool loaded = true;
+    while (loaded && models->len)
+        loaded = load_model(&loader, g_ptr_array_steal_index(models, 0));
+    g_free(loader.standards_origin);
+    g_ptr_array_extend_and_steal(models, g_steal_pointer(&finished));
+    return loaded && (models->len || error_set(error, "the sources hold no event and no metric"));
 }

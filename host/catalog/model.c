@@ -1,29 +1,46 @@
 #include "host/catalog/model.h"
 
-#include <stdlib.h>
-
 /* The only low-power cores with a list of their own are Crestmont, native model 2. */
-const struct core_kind core_kinds[] = {
+const struct core_kind core_kinds[CORE_KINDS] = {
     {"lowpower_atom", "cpu_lowpower", CORE_TYPE_ATOM, 2},
     {"core", "cpu_core", CORE_TYPE_CORE, 0},
     {"atom", "cpu_atom", CORE_TYPE_ATOM, 0},
-    {0},
 };
+
+static struct model *with_empty_lists(struct model model)
+{
+    model.cpus = g_array_new(false, false, sizeof(struct cpu_set));
+    model.files = g_ptr_array_new_with_free_func(g_free);
+    model.events = g_array_new(false, false, sizeof(struct catalog_entry));
+    model.metrics = g_array_new(false, false, sizeof(struct listed_metric));
+    return g_memdup2(&model, sizeof model);
+}
 
 struct model *model_new(enum dialect dialect)
 {
-    struct model *model = g_new(struct model, 1);
-    *model = (struct model){
-        .dialect = dialect,
-        .core_kind = "",
-        .version = "unknown",
-        .cpus = g_array_new(false, false, sizeof(struct cpu_set)),
-        .files = g_ptr_array_new_with_free_func(g_free),
-        .events = g_array_new(false, false, sizeof(struct catalog_entry)),
-        .metrics = g_array_new(false, false, sizeof(struct listed_metric)),
-        .strings = g_string_chunk_new(16384),
-    };
+    GStringChunk **strings = g_rc_box_new(GStringChunk *);
+    *strings = g_string_chunk_new(16384);
+    return with_empty_lists(
+        (struct model){.dialect = dialect, .core_kind = "", .version = "unknown", .strings = strings});
+}
+
+struct model *model_new_kind(const struct model *whole, const struct core_kind *kind)
+{
+    struct model *model = with_empty_lists(*whole);
+    g_rc_box_acquire(model->strings);
+    model->core_kind = kind->name;
+    for (guint i = 0; i < whole->cpus->len; i++) {
+        struct cpu_set set = g_array_index(whole->cpus, struct cpu_set, i);
+        set.core_type = kind->core_type;
+        set.native_model = kind->native_model;
+        g_array_append_val(model->cpus, set);
+    }
     return model;
+}
+
+static void free_strings(void *strings)
+{
+    g_string_chunk_free(*(GStringChunk **)strings);
 }
 
 void model_free(void *pointer)
@@ -33,13 +50,13 @@ void model_free(void *pointer)
     g_ptr_array_unref(model->files);
     g_array_unref(model->events);
     g_array_unref(model->metrics);
-    g_string_chunk_free(model->strings);
+    g_rc_box_release_full(model->strings, free_strings);
     g_free(model);
 }
 
 const char *model_keep(struct model *model, const char *text)
 {
-    return text ? g_string_chunk_insert(model->strings, text) : NULL;
+    return text ? g_string_chunk_insert(*model->strings, text) : NULL;
 }
 
 const char *model_keep_lower(struct model *model, const char *text)
@@ -58,14 +75,16 @@ char *model_label(const struct model *model)
     return g_strconcat(model->name, *model->core_kind ? ":" : "", model->core_kind, NULL);
 }
 
-static int compare_events(const void *left, const void *right)
+static int compare_events(const void *left_pointer, const void *right_pointer)
 {
-    return g_ascii_strcasecmp(((const struct catalog_entry *)left)->name, ((const struct catalog_entry *)right)->name);
+    const struct catalog_entry *left = left_pointer, *right = right_pointer;
+    int order = strcasecmp(left->name, right->name);
+    return order ? order : g_strcmp0(left->unit, right->unit);
 }
 
 static int compare_metrics(const void *left, const void *right)
 {
-    return g_ascii_strcasecmp(((const struct listed_metric *)left)->name, ((const struct listed_metric *)right)->name);
+    return strcasecmp(((const struct listed_metric *)left)->name, ((const struct listed_metric *)right)->name);
 }
 
 void model_sort(struct model *model)
@@ -76,9 +95,14 @@ void model_sort(struct model *model)
 
 struct catalog_entry *model_find_event(const struct model *model, const char *name)
 {
-    struct catalog_entry key;
-    guint index;
-    bool fits = g_strlcpy(key.name, name, sizeof key.name) < sizeof key.name;
-    return fits && g_array_binary_search(model->events, &key, compare_events, &index) ? model_event(model, index)
-                                                                                      : NULL;
+    size_t low = 0;
+    for (size_t high = model->events->len; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcasecmp(model_event(model, middle)->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    struct catalog_entry *entry = low < model->events->len ? model_event(model, low) : NULL;
+    return entry && strcasecmp(entry->name, name) == 0 ? entry : NULL;
 }

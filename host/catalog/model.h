@@ -16,11 +16,12 @@ struct cpu_set {
     unsigned rank; /* where several sets hold a CPU, the lowest wins */
 };
 
-/* The kinds of core in hybrid models, up to one without a name. */
+/* The kinds of core in hybrid models. */
+enum { CORE_KINDS = 3 };
 extern const struct core_kind {
     const char *name, *unit; /* Linux tells them apart by the unit */
     unsigned core_type, native_model;
-} core_kinds[];
+} core_kinds[CORE_KINDS];
 
 struct listed_metric {
     const char *name;
@@ -35,17 +36,20 @@ struct model {
     const char *folder; /* a second name: "HSW" */
     const char *origin; /* the tree that it is read from */
     enum dialect dialect;
-    unsigned source;  /* the number of that tree */
-    bool asked_for;   /* by its own name, so that none of its files may be absent */
-    GArray *cpus;     /* struct cpu_set */
-    GPtrArray *files; /* paths */
-    GArray *events;   /* struct catalog_entry */
-    GArray *metrics;  /* struct listed_metric */
-    GStringChunk *strings;
+    unsigned source;        /* the number of that tree */
+    bool asked_for;         /* by its own name, so that none of its files may be absent */
+    GArray *cpus;           /* struct cpu_set */
+    GPtrArray *files;       /* paths */
+    GArray *events;         /* struct catalog_entry */
+    GArray *metrics;        /* struct listed_metric */
+    GStringChunk **strings; /* counted: the kinds of one model share it */
 };
 
 struct model *model_new(enum dialect dialect);
 void model_free(void *model);
+
+/* An empty model for one kind of core, with the names, the CPUs and the strings of the whole. */
+struct model *model_new_kind(const struct model *whole, const struct core_kind *kind);
 
 /* A copy that lasts as long as the model; NULL for NULL. */
 const char *model_keep(struct model *model, const char *text);
@@ -59,10 +63,10 @@ const char *model_source_name(const struct model *model);
 /* "alderlake:atom". To be freed. */
 char *model_label(const struct model *model);
 
-/* Sorts the events and the metrics as a catalogue lists them. Of two with one name, the earlier stays first. */
+/* Sorts as a catalogue lists. Events of one name go by unit, the core first; otherwise the earlier stays first. */
 void model_sort(struct model *model);
 
-/* In a sorted model. NULL if there is none. */
+/* In a sorted model, the first of that name. NULL if there is none. */
 struct catalog_entry *model_find_event(const struct model *model, const char *name);
 
 static inline struct catalog_entry *model_event(const struct model *model, size_t index)

@@ -5,6 +5,9 @@
 /* Published metrics nest 25 deep at most. A deeper one is left as it is, which bounds the recursion here. */
 enum { DEPTH_LIMIT = 100 };
 
+/* Rewriting is optional, so it stops where it would cost more than its input warrants. Both are far above real use. */
+enum { MOST_FORMULAS = 500000, EFFORT_PER_BYTE = 32 };
+
 /* How tightly a formula binds. Comparisons and the rarer operators always get brackets. */
 enum binding { BINDS_CHOICE, BINDS_OTHER, BINDS_SUM, BINDS_PRODUCT, BINDS_SIGN, BINDS_ATOM };
 
@@ -33,18 +36,24 @@ static const struct notation {
     [OPERATION_CHOOSE] = {"", {" if ", " else "}, "", BINDS_CHOICE, BINDS_OTHER},
 };
 
+struct printer {
+    GString *text;
+    long effort; /* the comparisons that the search for parts may still make */
+};
+
 /* Marks where the part's operands are among the chain's, each with its sign or each with the opposite one. */
-static bool find_part(const GArray *operands, const struct formula *part, bool opposite, bool *taken)
+static bool find_part(struct printer *printer, const GArray *operands, struct operand part, bool *taken)
 {
     memset(taken, 0, operands->len);
-    for (guint i = 0; i < part->operands->len; i++) {
-        const struct operand *wanted = operand_at(part->operands, i);
-        if (opposite && wanted->inverse && part->operation == OPERATION_MULTIPLY)
+    for (guint i = 0; i < part.formula->operands->len; i++) {
+        const struct operand *wanted = operand_at(part.formula->operands, i);
+        if (part.inverse && wanted->inverse && part.formula->operation == OPERATION_MULTIPLY)
             return false;
         guint at = 0;
         while (at < operands->len && (taken[at] || operand_at(operands, at)->formula != wanted->formula ||
-                                      operand_at(operands, at)->inverse != (wanted->inverse != opposite)))
+                                      operand_at(operands, at)->inverse != (wanted->inverse != part.inverse)))
             at++;
+        printer->effort -= at;
         if (at == operands->len)
             return false;
         taken[at] = true;
@@ -53,18 +62,20 @@ static bool find_part(const GArray *operands, const struct formula *part, bool o
 }
 
 /* The metric that saves the most text, as the operand to put in. Its formula is NULL if there is none. */
-static struct operand best_part(const struct formula *chain, const GArray *operands, bool *taken)
+static struct operand best_part(struct printer *printer, const struct formula *chain, const GArray *operands,
+                                bool *taken)
 {
     struct operand best = {0};
     size_t saving = 0;
     for (guint i = 0; i < operands->len; i++) {
-        for (GSList *link = operand_at(operands, i)->formula->chains; link; link = link->next) {
+        for (GSList *link = operand_at(operands, i)->formula->chains; link && printer->effort-- > 0;
+             link = link->next) {
             struct formula *part = link->data;
             if (part->operation != chain->operation || part->operands->len >= chain->operands->len ||
                 part->length - strlen(part->metric) <= saving)
                 continue;
-            bool straight = find_part(operands, part, false, taken);
-            if (straight || find_part(operands, part, true, taken)) {
+            bool straight = find_part(printer, operands, (struct operand){part, false}, taken);
+            if (straight || find_part(printer, operands, (struct operand){part, true}, taken)) {
                 best = (struct operand){part, !straight};
                 saving = part->length - strlen(part->metric);
             }
@@ -74,13 +85,14 @@ static struct operand best_part(const struct formula *chain, const GArray *opera
 }
 
 /* A chain's operands, with metrics in place of as many as can be, and one that is not inverse first if there is one. */
-static GArray *shortened(const struct formula *chain)
+static GArray *shortened(struct printer *printer, const struct formula *chain)
 {
     enum { LONGEST_CHAIN = 256 };
     GArray *operands = g_array_copy(chain->operands);
     bool taken[LONGEST_CHAIN];
-    for (struct operand part; operands->len <= LONGEST_CHAIN && (part = best_part(chain, operands, taken)).formula;) {
-        find_part(operands, part.formula, part.inverse, taken);
+    for (struct operand part;
+         operands->len <= LONGEST_CHAIN && (part = best_part(printer, chain, operands, taken)).formula;) {
+        (void)find_part(printer, operands, part, taken);
         guint first = 0;
         for (guint i = operands->len; i-- > 0;)
             if (taken[i])
@@ -95,13 +107,14 @@ static GArray *shortened(const struct formula *chain)
     return operands;
 }
 
-static void print_operand(GString *text, const struct formula *formula, enum binding least);
+static void print_operand(struct printer *printer, const struct formula *formula, enum binding least);
 
-static void print_formula(GString *text, const struct formula *formula)
+static void print_formula(struct printer *printer, const struct formula *formula)
 {
+    GString *text = printer->text;
     const struct notation *notation = &notations[formula->operation];
     bool is_chain = formula_is_chain(formula);
-    g_autoptr(GArray) short_chain = is_chain ? shortened(formula) : NULL;
+    g_autoptr(GArray) short_chain = is_chain ? shortened(printer, formula) : NULL;
     const GArray *operands = is_chain ? short_chain : formula->operands;
     g_string_append(text, notation->before);
     g_string_append_len(text, formula->text.start, (gssize)formula->text.length);
@@ -111,20 +124,21 @@ static void print_formula(GString *text, const struct formula *formula)
             g_string_append(text, formula->operation == OPERATION_ADD ? "0" : "1");
         if (i > 0 || operand->inverse)
             g_string_append(text, notation->between[is_chain ? operand->inverse : i > 1]);
-        print_operand(text, operand->formula, notation->operands);
+        print_operand(printer, operand->formula, notation->operands);
     }
     g_string_append(text, notation->after);
 }
 
-static void print_operand(GString *text, const struct formula *formula, enum binding least)
+static void print_operand(struct printer *printer, const struct formula *formula, enum binding least)
 {
+    GString *text = printer->text;
     if (formula->metric) {
         g_string_append(text, formula->metric);
     } else if (notations[formula->operation].binding >= least) {
-        print_formula(text, formula);
+        print_formula(printer, formula);
     } else {
         g_string_append_c(text, '(');
-        print_formula(text, formula);
+        print_formula(printer, formula);
         g_string_append_c(text, ')');
     }
 }
@@ -146,7 +160,7 @@ static struct formula *formula_of(GHashTable *formulas, const struct listed_metr
 {
     struct expression expression;
     struct problem problem;
-    if (!formula_parse(metric->original, &expression, &problem))
+    if (g_hash_table_size(formulas) > MOST_FORMULAS || !formula_parse(metric->original, &expression, &problem))
         return NULL;
     for (size_t i = 0; i < expression.step_count; i++)
         if (span_is(expression.steps[i].text, metric->name))
@@ -166,6 +180,14 @@ static void offer(struct formula *formula, const char *name)
     formula->metric = name;
 }
 
+/* The brackets that are printed around the rarer operators can nest deeper than the parser allows. */
+static bool is_better(const char *text, const char *original)
+{
+    struct expression expression;
+    struct problem problem;
+    return strlen(text) < strlen(original) && formula_parse(text, &expression, &problem);
+}
+
 void rewrite_metrics(struct model *model)
 {
     g_autoptr(GHashTable) formulas = formulas_new();
@@ -181,12 +203,12 @@ void rewrite_metrics(struct model *model)
     for (guint i = 0; i < model->metrics->len; i++) {
         struct listed_metric *metric = model_metric(model, i);
         const struct formula *root = roots->pdata[i];
-        g_string_truncate(text, 0);
+        struct printer printer = {g_string_truncate(text, 0), EFFORT_PER_BYTE * (long)strlen(metric->original)};
         if (root && root->metric == metric->name)
-            print_formula(text, root);
+            print_formula(&printer, root);
         else if (root)
-            print_operand(text, root, BINDS_CHOICE);
-        bool shorter = root && text->len < strlen(metric->original);
-        metric->expression = shorter ? model_keep(model, text->str) : metric->original;
+            print_operand(&printer, root, BINDS_CHOICE);
+        metric->expression =
+            root && is_better(text->str, metric->original) ? model_keep(model, text->str) : metric->original;
     }
 }

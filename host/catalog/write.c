@@ -1,8 +1,11 @@
 #include "host/catalog/write.h"
 
-struct heap {
-    GByteArray *bytes;
-    GHashTable *offsets; /* of every object, by its bytes */
+#include "core/options.h"
+#include "host/catalog/formula.h"
+#include "host/catalog/heap.h"
+
+struct writer {
+    struct heap heap;
     bool with_descriptions;
     size_t expression_bytes;
 };
@@ -30,22 +33,22 @@ static void set_word(GByteArray *bytes, size_t offset, uint32_t word)
 }
 
 /* Takes over the object. */
-static uint32_t intern(struct heap *heap, GBytes *object)
+static uint32_t put_object(struct heap *heap, GByteArray *object)
 {
-    uint32_t offset = GPOINTER_TO_UINT(g_hash_table_lookup(heap->offsets, object));
-    if (offset) {
-        g_bytes_unref(object);
-        return offset;
-    }
-    offset = heap->bytes->len;
-    g_byte_array_append(heap->bytes, g_bytes_get_data(object, NULL), (guint)g_bytes_get_size(object));
-    g_hash_table_insert(heap->offsets, object, GUINT_TO_POINTER(offset));
-    return offset;
+    uint32_t start = heap->bytes->len;
+    g_byte_array_append(heap->bytes, object->data, object->len);
+    g_byte_array_unref(object);
+    return heap_share(heap, start);
 }
 
 static uint32_t put_span(struct heap *heap, struct span text)
 {
-    return text.length ? intern(heap, g_bytes_new_take(g_strndup(text.start, text.length), text.length + 1)) : 0;
+    uint32_t start = heap->bytes->len;
+    if (!text.length)
+        return 0;
+    g_byte_array_set_size(heap->bytes, start + (guint)text.length + 1);
+    *(char *)mempcpy(heap->bytes->data + start, text.start, text.length) = '\0';
+    return heap_share(heap, start);
 }
 
 static uint32_t put_string(struct heap *heap, const char *text)
@@ -53,9 +56,9 @@ static uint32_t put_string(struct heap *heap, const char *text)
     return text ? put_span(heap, span_of(text)) : 0;
 }
 
-static uint32_t put_description(struct heap *heap, const char *text)
+static uint32_t put_description(struct writer *writer, const char *text)
 {
-    return heap->with_descriptions ? put_string(heap, text) : 0;
+    return writer->with_descriptions ? put_string(&writer->heap, text) : 0;
 }
 
 /* A word goes in by reference if that is shorter. */
@@ -66,28 +69,26 @@ static uint32_t put_phrase(struct heap *heap, const char *text)
         return 0;
     GByteArray *phrase = g_byte_array_new();
     while (*text) {
-        size_t length = 0;
-        while (g_ascii_isalnum(text[length]) || text[length] == '_' || text[length] == '.')
-            length++;
+        size_t length = formula_word_length(text);
         bool by_reference = length > REFERENCE_SIZE;
         append_number(phrase, by_reference ? put_span(heap, (struct span){text, length}) : (uint8_t)*text);
         text += by_reference ? length : 1;
     }
     append_number(phrase, 0);
-    return intern(heap, g_byte_array_free_to_bytes(phrase));
+    return put_object(heap, phrase);
 }
 
 static uint32_t put_record(struct heap *heap, const uint64_t *fields, unsigned count)
 {
-    GByteArray *record = g_byte_array_sized_new(64);
+    uint32_t start = heap->bytes->len;
     uint64_t present = 0;
     for (unsigned i = 0; i < count; i++)
         present |= fields[i] ? BIT(i) : 0;
-    append_number(record, present);
+    append_number(heap->bytes, present);
     for (unsigned i = 0; i < count; i++)
         if (fields[i])
-            append_number(record, fields[i]);
-    return intern(heap, g_byte_array_free_to_bytes(record));
+            append_number(heap->bytes, fields[i]);
+    return heap_share(heap, start);
 }
 
 static GByteArray *new_list(void)
@@ -101,7 +102,7 @@ static GByteArray *new_list(void)
 static uint32_t put_list(struct heap *heap, GByteArray *list)
 {
     set_word(list, 0, list->len / CATALOG_WORD - 1);
-    return intern(heap, g_byte_array_free_to_bytes(list));
+    return put_object(heap, list);
 }
 
 static void put_name(struct heap *heap, const char *name, uint64_t *fields)
@@ -111,8 +112,9 @@ static void put_name(struct heap *heap, const char *name, uint64_t *fields)
     fields[NAME_REST] = put_string(heap, name + stem);
 }
 
-static uint32_t put_event(struct heap *heap, const struct catalog_entry *entry)
+static uint32_t put_event(struct writer *writer, const struct catalog_entry *entry)
 {
+    struct heap *heap = &writer->heap;
     uint64_t fields[ENTRY_FIELDS] = {
         [ENTRY_CONFIG] = entry->encodings[0].config,
         [ENTRY_MSR] = entry->encodings[0].msr,
@@ -128,8 +130,8 @@ static uint32_t put_event(struct heap *heap, const struct catalog_entry *entry)
     fields[ENTRY_FILTER] = put_string(heap, entry->filter);
     fields[ENTRY_ERRATA] = put_string(heap, entry->errata);
     fields[ENTRY_DEFECT] = put_string(heap, entry->defect);
-    fields[ENTRY_DESCRIPTION] = put_description(heap, entry->description);
-    fields[ENTRY_DETAILS] = put_description(heap, entry->details);
+    fields[ENTRY_DESCRIPTION] = put_description(writer, entry->description);
+    fields[ENTRY_DETAILS] = put_description(writer, entry->details);
     for (size_t i = 1; i < entry->encoding_count; i++) {
         fields[ENTRY_OTHER_ENCODINGS + 2 * (i - 1)] = entry->encodings[i].config;
         fields[ENTRY_OTHER_ENCODINGS + 2 * (i - 1) + 1] = entry->encodings[i].msr;
@@ -137,30 +139,38 @@ static uint32_t put_event(struct heap *heap, const struct catalog_entry *entry)
     return put_record(heap, fields, ENTRY_FIELDS);
 }
 
-static uint32_t put_metric(struct heap *heap, const struct listed_metric *metric)
+static uint32_t put_metric(struct writer *writer, const struct listed_metric *metric)
 {
+    struct heap *heap = &writer->heap;
     uint64_t fields[METRIC_FIELDS] = {0};
     put_name(heap, metric->name, fields);
     size_t before = heap->bytes->len;
     fields[METRIC_EXPRESSION] = put_phrase(heap, metric->expression);
-    heap->expression_bytes += heap->bytes->len - before;
+    writer->expression_bytes += heap->bytes->len - before;
     if (!g_str_equal(metric->original, metric->expression))
         fields[METRIC_ORIGINAL] = put_phrase(heap, metric->original);
     fields[METRIC_THRESHOLD] = put_phrase(heap, metric->threshold);
     fields[METRIC_GROUPS] = put_string(heap, metric->groups);
     fields[METRIC_SCALE] = put_string(heap, metric->scale);
-    fields[METRIC_DESCRIPTION] = put_description(heap, metric->description);
+    fields[METRIC_DESCRIPTION] = put_description(writer, metric->description);
     return put_record(heap, fields, METRIC_FIELDS);
 }
 
-static uint32_t put_table(struct heap *heap, const struct model *model)
+/* Neither the harness nor this program reads a larger file. */
+static bool has_room(const struct heap *heap)
 {
+    return heap->bytes->len <= LARGEST_INPUT_FILE;
+}
+
+static uint32_t put_table(struct writer *writer, const struct model *model)
+{
+    struct heap *heap = &writer->heap;
     uint64_t fields[TABLE_FIELDS];
     GByteArray *events = new_list(), *metrics = new_list();
-    for (guint i = 0; i < model->events->len; i++)
-        append_word(events, put_event(heap, model_event(model, i)));
-    for (guint i = 0; i < model->metrics->len; i++)
-        append_word(metrics, put_metric(heap, model_metric(model, i)));
+    for (guint i = 0; i < model->events->len && has_room(heap); i++)
+        append_word(events, put_event(writer, model_event(model, i)));
+    for (guint i = 0; i < model->metrics->len && has_room(heap); i++)
+        append_word(metrics, put_metric(writer, model_metric(model, i)));
     fields[TABLE_EVENTS] = put_list(heap, events);
     fields[TABLE_METRICS] = put_list(heap, metrics);
     fields[TABLE_NAME] = put_string(heap, model->name);
@@ -223,18 +233,22 @@ static void seal(GByteArray *bytes)
         append_word(bytes, catalog_checksum(bytes->data + start, MIN(end - start, CATALOG_BLOCK)));
 }
 
-GBytes *write_catalog(const GPtrArray *models, bool with_descriptions, size_t *expression_bytes)
+GBytes *write_catalog(const GPtrArray *models, bool with_descriptions, size_t *expression_bytes, GError **error)
 {
-    g_autoptr(GHashTable) offsets =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    static const uint8_t header[CATALOG_HEAP];
-    struct heap heap = {g_byte_array_append(g_byte_array_new(), header, sizeof header), offsets, with_descriptions, 0};
+    struct writer writer = {heap_new(), with_descriptions, 0};
+    struct heap *heap = &writer.heap;
     GByteArray *tables = new_list();
     for (guint i = 0; i < models->len; i++)
-        append_word(tables, put_table(&heap, models->pdata[i]));
-    set_word(heap.bytes, CATALOG_TABLES_AT, put_list(&heap, tables));
-    set_word(heap.bytes, CATALOG_ROWS_AT, put_rows(&heap, models));
-    seal(heap.bytes);
-    *expression_bytes = heap.expression_bytes;
-    return g_byte_array_free_to_bytes(heap.bytes);
+        append_word(tables, put_table(&writer, models->pdata[i]));
+    set_word(heap->bytes, CATALOG_TABLES_AT, put_list(heap, tables));
+    set_word(heap->bytes, CATALOG_ROWS_AT, put_rows(heap, models));
+    seal(heap->bytes);
+    *expression_bytes = writer.expression_bytes;
+    bool fits = has_room(heap);
+    g_autoptr(GBytes) bytes = heap_take_bytes(heap);
+    if (fits)
+        return g_steal_pointer(&bytes);
+    error_set(error, "the catalogue would be larger than the limit of %d MiB; give --no-descriptions or --models",
+              LARGEST_INPUT_FILE >> 20);
+    return NULL;
 }
