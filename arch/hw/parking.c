@@ -40,7 +40,7 @@ static unsigned sleepers_up_to(const struct team *team, unsigned last_core)
 static bool can_enter(const struct cpu *cpu, const struct sleep_state *state)
 {
     unsigned nibble = 4 * ((state->hint >> 4) + 1);
-    return cpu_is(cpu, state->models) && has_bit(cpuid_query(1, 0).ecx, 3) &&
+    return sleep_state_is_known(cpu, state) && has_bit(cpuid_query(1, 0).ecx, 3) &&
            bits_of(cpuid_query(5, 0).edx, nibble + 3, nibble);
 }
 

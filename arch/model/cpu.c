@@ -22,6 +22,8 @@ static bool row_fits_core(const struct model_row *row, const struct cpu_id *id)
 static void adopt(struct cpu *cpu, const struct model_row *row)
 {
     cpu->model = row ? row->names : (struct cpu_model){"unknown", "unknown"};
+    cpu->model_row = row;
+    cpu->generation = generation_named(cpu->model.generation);
     cpu->facts[FACT_KNOWN_MODEL] = row != NULL;
     cpu->facts[FACT_SLOTS] = generation_of(cpu)->slots;
 }
@@ -35,8 +37,8 @@ void cpu_recognise(struct cpu *cpu)
             cpu->vendor = (enum vendor)i;
     const struct model_row *row;
     for (size_t i = 0; (row = model_row_at(i)); i++)
-        if (row->vendor == cpu->vendor && row->family == id->family && row->first_model <= id->model &&
-            id->model <= row->last_model && row_fits_core(row, id))
+        if (row->vendor == cpu->vendor && row->family == id->family && model_has_number(row, id->model) &&
+            row_fits_core(row, id))
             break;
     adopt(cpu, row);
 }
@@ -102,15 +104,21 @@ bool cpu_is(const struct cpu *cpu, const char *models)
            (cpu_core_bank(cpu) == BANK_GENERAL && list_has(models, "architectural"));
 }
 
+void cpu_imagine_row(struct cpu *cpu, const struct model_row *row, unsigned number)
+{
+    struct cpu_id id = {
+        .family = row->family, .model = number, .core_type = row->core_type, .native_model = row->native_model};
+    memcpy(id.vendor, vendors[row->vendor].signature, sizeof id.vendor);
+    cpu_imagine(cpu, &id);
+}
+
 bool cpu_imagine_model(struct cpu *cpu, const char *models)
 {
     const struct model_row *row;
     for (size_t i = 0; (row = model_row_at(i)); i++) {
         if (!row_is(row, models))
             continue;
-        struct cpu_id id = {.family = row->family, .model = row->first_model, .core_type = row->core_type};
-        memcpy(id.vendor, vendors[row->vendor].signature, sizeof id.vendor);
-        cpu_imagine(cpu, &id);
+        cpu_imagine_row(cpu, row, model_first_number(row));
         return true;
     }
     return false;

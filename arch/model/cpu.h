@@ -33,7 +33,9 @@ struct cpu {
     unsigned package, core, thread;
     struct cpu_id id;
     enum vendor vendor;
-    struct cpu_model model; /* both names are "unknown" if no table has it */
+    struct cpu_model model;            /* both names are "unknown" if no table has it */
+    const struct model_row *model_row; /* read these two with model_of() and generation_of() */
+    const struct generation *generation;
     char brand[49];
     char hypervisor[13]; /* empty on bare metal */
     uint64_t microcode;
@@ -50,6 +52,9 @@ bool cpu_assume_model(struct cpu *cpu, const char *name);
 
 /* Describes a CPU that is not at hand: it is given every counter and feature that an event could ask for. */
 void cpu_imagine(struct cpu *cpu, const struct cpu_id *id);
+
+/* The same for one of the model numbers of a row. */
+void cpu_imagine_row(struct cpu *cpu, const struct model_row *row, unsigned number);
 
 /* The same for the first model or generation that the list names. False if it names none. */
 bool cpu_imagine_model(struct cpu *cpu, const char *models);

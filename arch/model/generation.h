@@ -1,4 +1,4 @@
-/* What is known of each generation of Intel core beyond what CPUID tells. */
+/* What is known of each generation of Intel core beyond what CPUID tells. The rows are in generations/. */
 #pragma once
 
 #include "arch/model/cpu.h"
@@ -12,7 +12,7 @@ enum reference_clock {
     REFERENCE_TSC,
 };
 
-/* Events whose config has these bits under the mask count correctly only on these counters. */
+/* Events whose config has these bits under the mask work only on these counters. */
 struct constraint {
     uint32_t config, mask;
     uint64_t counters;
@@ -28,14 +28,42 @@ struct offcore {
     uint64_t first_bits, other_bits;   /* those that are valid in the first register, and in the others */
 };
 
-struct generation {
-    const char *models;
-    bool smi_counter;
-    enum reference_clock reference_clock;
-    unsigned slots;                       /* top-down slots in a cycle; 0 if unknown */
-    const struct constraint *constraints; /* the first that fits wins; a row without counters ends them */
-    struct offcore offcore;
+/* Fewer than 16 of anything retire in a cycle, so with cmask=16 and inv these precise events count every cycle. */
+enum { INSTRUCTION_CYCLES = 0x108000c0, UOP_CYCLES = 0x108001c2, PDIR_CYCLES = 0x108001c0 };
+
+enum { INSTRUCTIONS_RETIRED = 0x00c0, PDIR = 0x01c0 };
+
+/* Fixed counter 0, in a bitmap that is laid out as IA32_PERF_GLOBAL_CTRL. */
+#define FIXED_0 BIT(32)
+
+struct pebs_abilities {
+    const struct constraint *events; /* those that can sample; NULL if that is not known */
+    uint32_t cycles;                 /* the precise event that stands in for cycles; 0 where every event can sample */
+    uint32_t least_skid_cycles;
+    uint64_t low_skid;   /* the counters with PDIR, reduced skid or PDist */
+    uint64_t prompt;     /* those that may record on the very event that overflows them */
+    bool branch_twins;   /* the architectural branch events sample only with umask 4 */
+    bool fixed_counters; /* they sample, though the records are not adaptive */
 };
 
-/* Never NULL: nothing is known of a CPU that no row names. */
+struct generation {
+    const char *name;
+    bool smi_counter, load_latency_filter, frontend_filter; /* which of these registers it has */
+    enum reference_clock reference_clock;
+    unsigned slots;                       /* top-down slots in a cycle; 0 if unknown */
+    const struct constraint *constraints; /* NULL if any event may go anywhere */
+    struct offcore offcore;
+    struct pebs_abilities pebs;
+};
+
+/* NULL for a name that has no row, such as those of NetBurst and AMD. */
+const struct generation *generation_named(const char *name);
+
+/* Never NULL: of a CPU without a row, nothing is known. */
 const struct generation *generation_of(const struct cpu *cpu);
+
+/* The first row that fits the config, or NULL. A row without counters ends a table, which may be NULL. */
+const struct constraint *constraint_for(const struct constraint *table, uint64_t config);
+
+/* What IA32_PERF_CAPABILITIES bit 14 promises of a generation that has no row. */
+extern const struct pebs_abilities baseline_pebs;

@@ -1,112 +1,77 @@
 #include "arch/model/models.h"
 
+#include "arch/model/pcu.h"
+#include "arch/model/sleep.h"
+
+/* The family, and then the model numbers. */
+#define INTEL(its_family, ...) .vendor = VENDOR_INTEL, .family = (its_family), .numbers = {__VA_ARGS__}
+#define AMD(its_family, ...) .vendor = VENDOR_AMD, .family = (its_family), .numbers = {__VA_ARGS__}
+#define RANGE(first, last) ((first) | (last) << 8)
+
+#define E_CORE .core_type = CORE_TYPE_ATOM
+#define C3_AND_C6 .sleep_states = {&sleep_c3, &sleep_c6}
+#define C6_ONLY .sleep_states = {&sleep_c6}
+
 /*
  * Intel's numbers are those of its perfmon map file, AMD's those of Linux's kernel/cpu/amd.c. A hybrid model's big core
  * comes last, because leaf 0x1A can be empty when the small cores are switched off.
  */
 static const struct model_row rows[] = {
-    {{"pentium4", "netburst"}, VENDOR_INTEL, 15, 0x00, 0x06, 0, 0},
-    {{"core2", "core2"}, VENDOR_INTEL, 6, 0x17, 0x17, 0, 0},
-    {{"core2", "core2"}, VENDOR_INTEL, 6, 0x0f, 0x0f, 0, 0},
-    {{"core2", "core2"}, VENDOR_INTEL, 6, 0x16, 0x16, 0, 0},
-    {{"core2", "core2"}, VENDOR_INTEL, 6, 0x1d, 0x1d, 0, 0},
-    {{"nehalem", "nehalem"}, VENDOR_INTEL, 6, 0x1a, 0x1a, 0, 0},
-    {{"nehalem", "nehalem"}, VENDOR_INTEL, 6, 0x1e, 0x1f, 0, 0},
-    {{"nehalem", "nehalem"}, VENDOR_INTEL, 6, 0x2e, 0x2e, 0, 0},
-    {{"westmere", "westmere"}, VENDOR_INTEL, 6, 0x25, 0x25, 0, 0},
-    {{"westmere", "westmere"}, VENDOR_INTEL, 6, 0x2c, 0x2c, 0, 0},
-    {{"westmere", "westmere"}, VENDOR_INTEL, 6, 0x2f, 0x2f, 0, 0},
-    {{"sandybridge", "sandybridge"}, VENDOR_INTEL, 6, 0x2a, 0x2a, 0, 0},
-    {{"jaketown", "sandybridge"}, VENDOR_INTEL, 6, 0x2d, 0x2d, 0, 0},
-    {{"ivybridge", "ivybridge"}, VENDOR_INTEL, 6, 0x3a, 0x3a, 0, 0},
-    {{"ivytown", "ivybridge"}, VENDOR_INTEL, 6, 0x3e, 0x3e, 0, 0},
-    {{"haswell", "haswell"}, VENDOR_INTEL, 6, 0x3c, 0x3c, 0, 0},
-    {{"haswell", "haswell"}, VENDOR_INTEL, 6, 0x45, 0x46, 0, 0},
-    {{"haswellx", "haswell"}, VENDOR_INTEL, 6, 0x3f, 0x3f, 0, 0},
-    {{"broadwell", "broadwell"}, VENDOR_INTEL, 6, 0x3d, 0x3d, 0, 0},
-    {{"broadwell", "broadwell"}, VENDOR_INTEL, 6, 0x47, 0x47, 0, 0},
-    {{"broadwellx", "broadwell"}, VENDOR_INTEL, 6, 0x4f, 0x4f, 0, 0},
-    {{"broadwellx", "broadwell"}, VENDOR_INTEL, 6, 0x56, 0x56, 0, 0},
-    {{"skylake", "skylake"}, VENDOR_INTEL, 6, 0x5e, 0x5e, 0, 0},
-    {{"skylake", "skylake"}, VENDOR_INTEL, 6, 0x4e, 0x4e, 0, 0},
-    {{"skylake", "skylake"}, VENDOR_INTEL, 6, 0x8e, 0x8e, 0, 0},
-    {{"skylake", "skylake"}, VENDOR_INTEL, 6, 0x9e, 0x9e, 0, 0},
-    {{"skylake", "skylake"}, VENDOR_INTEL, 6, 0xa5, 0xa6, 0, 0},
-    {{"skylakex", "skylake"}, VENDOR_INTEL, 6, 0x55, 0x55, 0, 0},
-    {{"icelake", "icelake"}, VENDOR_INTEL, 6, 0x7d, 0x7e, 0, 0},
-    {{"icelakex", "icelake"}, VENDOR_INTEL, 6, 0x6a, 0x6a, 0, 0},
-    {{"icelakex", "icelake"}, VENDOR_INTEL, 6, 0x6c, 0x6c, 0, 0},
-    {{"tigerlake", "icelake"}, VENDOR_INTEL, 6, 0x8c, 0x8d, 0, 0},
-    {{"rocketlake", "icelake"}, VENDOR_INTEL, 6, 0xa7, 0xa7, 0, 0},
-    {{"sapphirerapids", "goldencove"}, VENDOR_INTEL, 6, 0x8f, 0x8f, 0, 0},
-    {{"emeraldrapids", "goldencove"}, VENDOR_INTEL, 6, 0xcf, 0xcf, 0, 0},
-    {{"graniterapids", "redwoodcove"}, VENDOR_INTEL, 6, 0xad, 0xae, 0, 0},
-    {{"alderlake", "gracemont"}, VENDOR_INTEL, 6, 0x97, 0x97, CORE_TYPE_ATOM, 0},
-    {{"alderlake", "gracemont"}, VENDOR_INTEL, 6, 0x9a, 0x9a, CORE_TYPE_ATOM, 0},
-    {{"alderlake", "goldencove"}, VENDOR_INTEL, 6, 0x97, 0x97, 0, 0},
-    {{"alderlake", "goldencove"}, VENDOR_INTEL, 6, 0x9a, 0x9a, 0, 0},
-    {{"raptorlake", "gracemont"}, VENDOR_INTEL, 6, 0xb7, 0xb7, CORE_TYPE_ATOM, 0},
-    {{"raptorlake", "gracemont"}, VENDOR_INTEL, 6, 0xba, 0xba, CORE_TYPE_ATOM, 0},
-    {{"raptorlake", "gracemont"}, VENDOR_INTEL, 6, 0xbf, 0xbf, CORE_TYPE_ATOM, 0},
-    {{"raptorlake", "goldencove"}, VENDOR_INTEL, 6, 0xb7, 0xb7, 0, 0},
-    {{"raptorlake", "goldencove"}, VENDOR_INTEL, 6, 0xba, 0xba, 0, 0},
-    {{"raptorlake", "goldencove"}, VENDOR_INTEL, 6, 0xbf, 0xbf, 0, 0},
-    {{"meteorlake", "crestmont"}, VENDOR_INTEL, 6, 0xaa, 0xaa, CORE_TYPE_ATOM, 0},
-    {{"meteorlake", "crestmont"}, VENDOR_INTEL, 6, 0xac, 0xac, CORE_TYPE_ATOM, 0},
-    {{"meteorlake", "crestmont"}, VENDOR_INTEL, 6, 0xb5, 0xb5, CORE_TYPE_ATOM, 0},
-    {{"meteorlake", "redwoodcove"}, VENDOR_INTEL, 6, 0xaa, 0xaa, 0, 0},
-    {{"meteorlake", "redwoodcove"}, VENDOR_INTEL, 6, 0xac, 0xac, 0, 0},
-    {{"meteorlake", "redwoodcove"}, VENDOR_INTEL, 6, 0xb5, 0xb5, 0, 0},
-    {{"lunarlake", "skymont"}, VENDOR_INTEL, 6, 0xbd, 0xbd, CORE_TYPE_ATOM, 0},
-    {{"lunarlake", "lioncove"}, VENDOR_INTEL, 6, 0xbd, 0xbd, 0, 0},
-    {{"arrowlake", "crestmont"}, VENDOR_INTEL, 6, 0xc5, 0xc5, CORE_TYPE_ATOM, 2},
-    {{"arrowlake", "skymont"}, VENDOR_INTEL, 6, 0xc5, 0xc6, CORE_TYPE_ATOM, 0},
-    {{"arrowlake", "lioncove"}, VENDOR_INTEL, 6, 0xc5, 0xc6, 0, 0},
-    {{"pantherlake", "darkmont"}, VENDOR_INTEL, 6, 0xcc, 0xcc, CORE_TYPE_ATOM, 0},
-    {{"pantherlake", "darkmont"}, VENDOR_INTEL, 6, 0xd5, 0xd5, CORE_TYPE_ATOM, 0},
-    {{"pantherlake", "darkmont"}, VENDOR_INTEL, 6, 0xe5, 0xe5, CORE_TYPE_ATOM, 0},
-    {{"pantherlake", "lioncove"}, VENDOR_INTEL, 6, 0xcc, 0xcc, 0, 0},
-    {{"pantherlake", "lioncove"}, VENDOR_INTEL, 6, 0xd5, 0xd5, 0, 0},
-    {{"pantherlake", "lioncove"}, VENDOR_INTEL, 6, 0xe5, 0xe5, 0, 0},
-    {{"novalake", "arcticwolf"}, VENDOR_INTEL, 18, 0x01, 0x01, CORE_TYPE_ATOM, 0},
-    {{"novalake", "arcticwolf"}, VENDOR_INTEL, 18, 0x03, 0x03, CORE_TYPE_ATOM, 0},
-    {{"novalake", "coyotecove"}, VENDOR_INTEL, 18, 0x01, 0x01, 0, 0},
-    {{"novalake", "coyotecove"}, VENDOR_INTEL, 18, 0x03, 0x03, 0, 0},
-    {{"bonnell", "bonnell"}, VENDOR_INTEL, 6, 0x1c, 0x1c, 0, 0},
-    {{"bonnell", "bonnell"}, VENDOR_INTEL, 6, 0x26, 0x27, 0, 0},
-    {{"bonnell", "bonnell"}, VENDOR_INTEL, 6, 0x35, 0x36, 0, 0},
-    {{"silvermont", "silvermont"}, VENDOR_INTEL, 6, 0x37, 0x37, 0, 0},
-    {{"silvermont", "silvermont"}, VENDOR_INTEL, 6, 0x4a, 0x4a, 0, 0},
-    {{"silvermont", "silvermont"}, VENDOR_INTEL, 6, 0x4c, 0x4d, 0, 0},
-    {{"silvermont", "silvermont"}, VENDOR_INTEL, 6, 0x5a, 0x5a, 0, 0},
-    {{"knightslanding", "knightslanding"}, VENDOR_INTEL, 6, 0x57, 0x57, 0, 0},
-    {{"knightslanding", "knightslanding"}, VENDOR_INTEL, 6, 0x85, 0x85, 0, 0},
-    {{"goldmont", "goldmont"}, VENDOR_INTEL, 6, 0x5c, 0x5c, 0, 0},
-    {{"goldmont", "goldmont"}, VENDOR_INTEL, 6, 0x5f, 0x5f, 0, 0},
-    {{"goldmontplus", "goldmontplus"}, VENDOR_INTEL, 6, 0x7a, 0x7a, 0, 0},
-    {{"tremont", "tremont"}, VENDOR_INTEL, 6, 0x96, 0x96, 0, 0},
-    {{"tremont", "tremont"}, VENDOR_INTEL, 6, 0x9c, 0x9c, 0, 0},
-    {{"snowridge", "tremont"}, VENDOR_INTEL, 6, 0x86, 0x86, 0, 0},
-    {{"alderlaken", "gracemont"}, VENDOR_INTEL, 6, 0xbe, 0xbe, 0, 0},
-    {{"sierraforest", "crestmont"}, VENDOR_INTEL, 6, 0xaf, 0xaf, 0, 0},
-    {{"grandridge", "crestmont"}, VENDOR_INTEL, 6, 0xb6, 0xb6, 0, 0},
-    {{"clearwaterforest", "darkmont"}, VENDOR_INTEL, 6, 0xdd, 0xdd, 0, 0},
-    {{"k8", "k8"}, VENDOR_AMD, 0x0f, 0x00, 0xff, 0, 0},
-    {{"k10", "k10"}, VENDOR_AMD, 0x10, 0x00, 0xff, 0, 0},
-    {{"bulldozer", "bulldozer"}, VENDOR_AMD, 0x15, 0x00, 0xff, 0, 0},
-    {{"zen1", "zen1"}, VENDOR_AMD, 0x17, 0x00, 0x2f, 0, 0},
-    {{"zen1", "zen1"}, VENDOR_AMD, 0x17, 0x50, 0x5f, 0, 0},
-    {{"zen2", "zen2"}, VENDOR_AMD, 0x17, 0x30, 0x4f, 0, 0},
-    {{"zen2", "zen2"}, VENDOR_AMD, 0x17, 0x60, 0x7f, 0, 0},
-    {{"zen2", "zen2"}, VENDOR_AMD, 0x17, 0x90, 0x91, 0, 0},
-    {{"zen2", "zen2"}, VENDOR_AMD, 0x17, 0xa0, 0xaf, 0, 0},
-    {{"zen3", "zen3"}, VENDOR_AMD, 0x19, 0x00, 0x0f, 0, 0},
-    {{"zen3", "zen3"}, VENDOR_AMD, 0x19, 0x20, 0x5f, 0, 0},
-    {{"zen4", "zen4"}, VENDOR_AMD, 0x19, 0x10, 0x1f, 0, 0},
-    {{"zen4", "zen4"}, VENDOR_AMD, 0x19, 0x60, 0xaf, 0, 0},
-    {{"zen5", "zen5"}, VENDOR_AMD, 0x1a, 0x00, 0x2f, 0, 0},
-    {{"zen5", "zen5"}, VENDOR_AMD, 0x1a, 0x40, 0x4f, 0, 0},
-    {{"zen5", "zen5"}, VENDOR_AMD, 0x1a, 0x60, 0x7f, 0, 0},
+    {{"pentium4", "netburst"}, INTEL(15, RANGE(0x00, 0x06))},
+    {{"core2", "core2"}, INTEL(6, 0x17, 0x0f, 0x16, 0x1d)},
+    {{"nehalem", "nehalem"}, INTEL(6, 0x1a, 0x1e, 0x1f, 0x2e)},
+    {{"westmere", "westmere"}, INTEL(6, 0x25, 0x2c, 0x2f)},
+    {{"sandybridge", "sandybridge"}, INTEL(6, 0x2a)},
+    {{"jaketown", "sandybridge"}, INTEL(6, 0x2d), .pcu = &jaketown_pcu, C3_AND_C6, .offcore_bits = FIELD_BITS(30, 23)},
+    {{"ivybridge", "ivybridge"}, INTEL(6, 0x3a)},
+    {{"ivytown", "ivybridge"}, INTEL(6, 0x3e), .pcu = &ivytown_pcu, C3_AND_C6, .offcore_bits = FIELD_BITS(30, 23)},
+    {{"haswell", "haswell"}, INTEL(6, 0x3c, 0x45, 0x46)},
+    {{"haswellx", "haswell"}, INTEL(6, 0x3f), .pcu = &haswell_pcu, C3_AND_C6},
+    {{"broadwell", "broadwell"}, INTEL(6, 0x3d, 0x47)},
+    {{"broadwellx", "broadwell"}, INTEL(6, 0x4f, 0x56), .pcu = &broadwell_pcu, C3_AND_C6},
+    {{"skylake", "skylake"}, INTEL(6, 0x5e, 0x4e, 0x8e, 0x9e, 0xa5, 0xa6)},
+    {{"skylakex", "skylake"}, INTEL(6, 0x55), .pcu = &skylake_pcu, C6_ONLY},
+    {{"icelake", "icelake"}, INTEL(6, 0x7d, 0x7e)},
+    {{"icelakex", "icelake"}, INTEL(6, 0x6a, 0x6c), .pcu = &skylake_pcu, C6_ONLY},
+    {{"tigerlake", "icelake"}, INTEL(6, 0x8c, 0x8d)},
+    {{"rocketlake", "icelake"}, INTEL(6, 0xa7)},
+    {{"sapphirerapids", "goldencove"}, INTEL(6, 0x8f), .pcu = &sapphire_rapids_pcu, C6_ONLY},
+    {{"emeraldrapids", "goldencove"}, INTEL(6, 0xcf), .pcu = &sapphire_rapids_pcu, C6_ONLY},
+    {{"graniterapids", "redwoodcove"}, INTEL(6, 0xad, 0xae), .pcu = &discovered_pcu, C6_ONLY},
+    {{"alderlake", "gracemont"}, INTEL(6, 0x97, 0x9a), E_CORE},
+    {{"alderlake", "goldencove"}, INTEL(6, 0x97, 0x9a)},
+    {{"raptorlake", "gracemont"}, INTEL(6, 0xb7, 0xba, 0xbf), E_CORE},
+    {{"raptorlake", "goldencove"}, INTEL(6, 0xb7, 0xba, 0xbf)},
+    {{"meteorlake", "crestmont"}, INTEL(6, 0xaa, 0xac, 0xb5), E_CORE},
+    {{"meteorlake", "redwoodcove"}, INTEL(6, 0xaa, 0xac, 0xb5)},
+    {{"lunarlake", "skymont"}, INTEL(6, 0xbd), E_CORE},
+    {{"lunarlake", "lioncove"}, INTEL(6, 0xbd)},
+    {{"arrowlake", "crestmont"}, INTEL(6, 0xc5), E_CORE, .native_model = 2},
+    {{"arrowlake", "skymont"}, INTEL(6, 0xc5, 0xc6), E_CORE},
+    {{"arrowlake", "lioncove"}, INTEL(6, 0xc5, 0xc6)},
+    {{"pantherlake", "darkmont"}, INTEL(6, 0xcc, 0xd5, 0xe5), E_CORE},
+    {{"pantherlake", "lioncove"}, INTEL(6, 0xcc, 0xd5, 0xe5)},
+    {{"novalake", "arcticwolf"}, INTEL(18, 0x01, 0x03), E_CORE},
+    {{"novalake", "coyotecove"}, INTEL(18, 0x01, 0x03)},
+    {{"bonnell", "bonnell"}, INTEL(6, 0x1c, 0x26, 0x27, 0x35, 0x36)},
+    {{"silvermont", "silvermont"}, INTEL(6, 0x37, 0x4a, 0x4c, 0x4d, 0x5a)},
+    {{"knightslanding", "knightslanding"}, INTEL(6, 0x57, 0x85)},
+    {{"goldmont", "goldmont"}, INTEL(6, 0x5c, 0x5f)},
+    {{"goldmontplus", "goldmontplus"}, INTEL(6, 0x7a)},
+    {{"tremont", "tremont"}, INTEL(6, 0x96, 0x9c)},
+    {{"snowridge", "tremont"}, INTEL(6, 0x86)},
+    {{"alderlaken", "gracemont"}, INTEL(6, 0xbe)},
+    {{"sierraforest", "crestmont"}, INTEL(6, 0xaf), .pcu = &discovered_pcu},
+    {{"grandridge", "crestmont"}, INTEL(6, 0xb6), .pcu = &discovered_pcu},
+    {{"clearwaterforest", "darkmont"}, INTEL(6, 0xdd), .pcu = &discovered_pcu},
+    {{"k8", "k8"}, AMD(0x0f, RANGE(0x00, 0xff))},
+    {{"k10", "k10"}, AMD(0x10, RANGE(0x00, 0xff))},
+    {{"bulldozer", "bulldozer"}, AMD(0x15, RANGE(0x00, 0xff))},
+    {{"zen1", "zen1"}, AMD(0x17, RANGE(0x00, 0x2f), RANGE(0x50, 0x5f))},
+    {{"zen2", "zen2"}, AMD(0x17, RANGE(0x30, 0x4f), RANGE(0x60, 0x7f), 0x90, 0x91, RANGE(0xa0, 0xaf))},
+    {{"zen3", "zen3"}, AMD(0x19, RANGE(0x00, 0x0f), RANGE(0x20, 0x5f))},
+    {{"zen4", "zen4"}, AMD(0x19, RANGE(0x10, 0x1f), RANGE(0x60, 0xaf))},
+    {{"zen5", "zen5"}, AMD(0x1a, RANGE(0x00, 0x2f), RANGE(0x40, 0x4f), RANGE(0x60, 0x7f))},
 };
 
 const struct model_row *model_row_at(size_t index)
@@ -120,4 +85,25 @@ const char *model_name_at(size_t index)
     if (!row)
         return NULL;
     return index % 2 ? row->names.generation : row->names.name;
+}
+
+unsigned model_first_number(const struct model_row *row)
+{
+    return row->numbers[0] & 0xffU;
+}
+
+bool model_has_number(const struct model_row *row, unsigned number)
+{
+    for (size_t i = 0; i < MODEL_NUMBERS && row->numbers[i]; i++) {
+        unsigned first = row->numbers[i] & 0xffU, last = row->numbers[i] >> 8;
+        if (number == first || (number > first && number <= last))
+            return true;
+    }
+    return false;
+}
+
+const struct model_row *model_of(const struct cpu *cpu)
+{
+    static const struct model_row unknown;
+    return cpu->model_row ? cpu->model_row : &unknown;
 }

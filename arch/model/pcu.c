@@ -1,5 +1,7 @@
 #include "arch/model/pcu.h"
 
+#include "arch/model/models.h"
+
 #define EVENT_CODE FIELD_BITS(7, 0)
 #define EVENT_EXTENSION BIT(21)
 #define EVENT_OCCUPANCY BIT(7)
@@ -11,21 +13,22 @@
 enum { FIRST_BAND_EVENT = 0x0b, BANDS = 4 };
 
 /* Addresses as in Linux's uncore_snbep.c. Intel PCM sets the freeze enable, bit 16, on all of these. */
-#define JAKETOWN_BOX {0xc24, 0xc30, 0xc36, 4, 48}, 0xc34, BIT(16), BIT(8)
-#define HASWELL_BOX {0x710, 0x711, 0x717, 4, 48}, 0x715, BIT(16), BIT(8)
+#define FROZEN_BY_BIT_8 .running = BIT(16), .freeze = BIT(8), .enable = COUNTER_ENABLE
+#define JAKETOWN_BOX .layout = {0xc24, 0xc30, 0xc36, 4, 48}, .filter = 0xc34, FROZEN_BY_BIT_8
+#define HASWELL_BOX \
+    .layout = {0x710, 0x711, 0x717, 4, 48}, .filter = 0x715, FROZEN_BY_BIT_8, .absent_fields = EVENT_EXTENSION
 /* As in its uncore_discovery.c. */
-#define GENERIC_BOX {0}, 0, 0, BIT(0)
+#define GENERIC_BOX .freeze = BIT(0), .absent_fields = NOT_ON_GENERIC_BOX
 
 /* The global controls are those that Intel PCM unfreezes. */
-static const struct pcu_box boxes[] = {
-    {"jaketown", JAKETOWN_BOX, 0, 0, 0, COUNTER_ENABLE, 0, 0xf},
-    {"ivytown", JAKETOWN_BOX, 0xc00, BIT(29), 0, COUNTER_ENABLE, 0, 0xf},
-    {"haswellx", HASWELL_BOX, 0x700, BIT(29), 0, COUNTER_ENABLE, EVENT_EXTENSION, 0xf},
-    {"broadwellx", HASWELL_BOX, 0x700, BIT(29), 0, COUNTER_ENABLE, EVENT_EXTENSION, 0xe},
-    {"skylakex icelakex", HASWELL_BOX, 0x700, BIT(61), 0, COUNTER_ENABLE, EVENT_EXTENSION, 0xf},
-    {"sapphirerapids emeraldrapids", GENERIC_BOX, 0x2ff0, 0, BIT(0), 0, NOT_ON_GENERIC_BOX, 0xf},
-    {"graniterapids sierraforest grandridge clearwaterforest", GENERIC_BOX, 0, 0, 0, 0, NOT_ON_GENERIC_BOX, 0xf},
-};
+const struct pcu_box jaketown_pcu = {JAKETOWN_BOX};
+const struct pcu_box ivytown_pcu = {JAKETOWN_BOX, .global_control = 0xc00, .global_unfreeze = BIT(29)};
+const struct pcu_box haswell_pcu = {HASWELL_BOX, .global_control = 0x700, .global_unfreeze = BIT(29)};
+const struct pcu_box broadwell_pcu = {HASWELL_BOX, .global_control = 0x700, .global_unfreeze = BIT(29),
+                                      .without_occupancy = BIT(0)};
+const struct pcu_box skylake_pcu = {HASWELL_BOX, .global_control = 0x700, .global_unfreeze = BIT(61)};
+const struct pcu_box sapphire_rapids_pcu = {GENERIC_BOX, .global_control = 0x2ff0, .global_freeze = BIT(0)};
+const struct pcu_box discovered_pcu = {GENERIC_BOX};
 
 /* There is no true umask: what Intel's lists call UMask 0x40 is occ_sel=1, shifted into the same bits. */
 static const struct field fields[] = {
@@ -50,10 +53,7 @@ static const struct field fields[] = {
 
 const struct pcu_box *pcu_box_of(const struct cpu *cpu)
 {
-    for (size_t i = 0; i < COUNT_OF(boxes); i++)
-        if (cpu_is(cpu, boxes[i].models))
-            return &boxes[i];
-    return NULL;
+    return model_of(cpu)->pcu;
 }
 
 const struct box_layout *pcu_layout_of(const struct cpu *cpu)
@@ -78,7 +78,7 @@ static const char *encode(const struct cpu *cpu, const struct event *event, stru
         setting.shared[0] = (struct msr_value){box->filter, event->extra};
     for (unsigned index = 0; index < PCU_COUNTERS; index++) {
         setting.counter = (struct counter){BANK_PCU, index};
-        if (!(event->config & EVENT_OCCUPANCY) || has_bit(box->occupancy_counters, index))
+        if (!(event->config & EVENT_OCCUPANCY) || !has_bit(box->without_occupancy, index))
             settings_add(settings, cpu, event, setting);
     }
     return NULL;

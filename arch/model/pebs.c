@@ -3,112 +3,20 @@
 #include "arch/model/generation.h"
 #include "arch/model/perfevtsel.h"
 
-enum { CYCLES = 0x003c, INSTRUCTIONS = 0x00c0, PDIR = 0x01c0, LEAST_SKID = 3 };
-
-/* Fewer than 16 of anything retire in a cycle, so with cmask=16 and inv these precise events count every cycle. */
-enum { INSTRUCTION_CYCLES = 0x108000c0, UOP_CYCLES = 0x108001c2, PDIR_CYCLES = 0x108001c0 };
-
-/* On these the architectural branch events cannot sample, and have twins that can. */
-enum { BRANCHES = 0x00c4, MISPREDICTIONS = 0x00c5, PRECISE_BRANCH_UMASK = 0x0400 };
-static const char with_precise_branch_umask[] = "nehalem westmere sandybridge ivybridge haswell broadwell skylake";
+enum { CYCLES = 0x003c, BRANCHES = 0x00c4, MISPREDICTIONS = 0x00c5, PRECISE_BRANCH_UMASK = 0x0400, LEAST_SKID = 3 };
 
 enum { DEFAULT_PERIOD = 20011, SHORTEST_PERIOD = 32, SHORTEST_LOW_SKID_PERIOD = 128 };
 
-/* A row's mask. All but the last demand that cmask, inv, edge and AnyThread are as in the row. */
-#define EXACT 0xffa4ffffU
-#define CODE 0xffa400ffU
-#define CODES_BY_4 0xffa400fcU
-#define ANY_EVENT 0U
-
-#define FIXED_0 BIT(32)
-
-/* The precise events of Intel's manual and event lists, and the filtered encodings that Linux allows. */
-static const struct constraint core2[] = {
-    {INSTRUCTIONS, EXACT, 0x1},
-    {0xfec1, EXACT, 0x1},
-    {0x00c5, EXACT, 0x1},
-    {0x1fc7, EXACT, 0x1},
-    {0xcb, CODE, 0x1},
-    {INSTRUCTION_CYCLES, EXACT, 0x1},
-    {0},
-};
-
-static const struct constraint silvermont[] = {
-    {INSTRUCTIONS, EXACT, 0x1},
-    {0x03, CODE, 0x1},
-    {0x04, CODE, 0x1},
-    {0xc4, CODE, 0x1},
-    {0xc5, CODE, 0x1},
-    {INSTRUCTION_CYCLES, EXACT, 0x1},
-    {0},
-};
-
-static const struct constraint nehalem[] = {
-    {0x0b, CODE, 0xf},         {0x010c, EXACT, 0xf},     {0x0f, CODE, 0xf},
-    {0xc0, CODE, 0xf},         {0xc2, CODE, 0xf},        {0xc4, CODE, 0xf},
-    {0xc5, CODE, 0xf},         {0xc7, CODE, 0xf},        {0x20c8, EXACT, 0xf},
-    {0xcb, CODE, 0xf},         {0xf7, CODE, 0xf},        {INSTRUCTION_CYCLES, EXACT, 0xf},
-    {PDIR_CYCLES, EXACT, 0xf}, {UOP_CYCLES, EXACT, 0xf}, {0},
-};
-
-#define SANDY_BRIDGE_TO_SKYLAKE                                                                                       \
-    {PDIR, EXACT, 0x2}, {0xc0, CODES_BY_4, 0xf}, {0xc4, CODES_BY_4, 0xf}, {0xc8, CODES_BY_4, 0xf}, {0xcd, CODE, 0xf}, \
-        {0xd0, CODES_BY_4, 0xf},                                                                                      \
-    {                                                                                                                 \
-        0xd4, CODE, 0xf                                                                                               \
-    }
-
-static const struct constraint sandy_bridge[] = {SANDY_BRIDGE_TO_SKYLAKE, {UOP_CYCLES, EXACT, 0xf}, {0}};
-
-static const struct constraint ivy_bridge[] = {
-    SANDY_BRIDGE_TO_SKYLAKE,
-    {UOP_CYCLES, EXACT, 0xf},
-    {PDIR_CYCLES, EXACT, 0x2},
-    {0},
-};
-
-static const struct constraint skylake[] = {
-    SANDY_BRIDGE_TO_SKYLAKE, {INSTRUCTION_CYCLES, EXACT, 0xf}, {PDIR_CYCLES, EXACT, 0x2}, {0x0a8001c0, EXACT, 0xd}, {0},
-};
-
-static const struct constraint first_counter[] = {{0, ANY_EVENT, 0x1}, {0}};
-static const struct constraint every_counter[] = {{0, ANY_EVENT, UINT32_MAX}, {0}};
-static const struct constraint golden_cove[] = {{0xc0, 0xff, UINT32_MAX - 1}, {0, ANY_EVENT, UINT32_MAX}, {0}};
-
-struct pebs_generation {
-    const char *models;
-    const struct constraint *events; /* the first row that fits wins; a row without counters ends them */
-    uint32_t cycles;                 /* the precise event that stands in for cycles; 0 where every event can sample */
-    uint32_t least_skid_cycles;
-    /* These two are bitmaps as in IA32_PERF_GLOBAL_CTRL. */
-    uint64_t low_skid; /* the counters with PDIR, reduced skid or PDist */
-    uint64_t prompt;   /* those that may record on the very event that overflows them */
-};
-
-static const struct pebs_generation generations[] = {
-    {"core2 bonnell", core2, INSTRUCTION_CYCLES, INSTRUCTION_CYCLES, 0, 0},
-    {"silvermont knightslanding", silvermont, INSTRUCTION_CYCLES, INSTRUCTION_CYCLES, 0, 0},
-    {"nehalem westmere", nehalem, INSTRUCTION_CYCLES, INSTRUCTION_CYCLES, 0, 0},
-    {"sandybridge", sandy_bridge, UOP_CYCLES, UOP_CYCLES, 0x2, 0x2},
-    {"ivybridge haswell broadwell", ivy_bridge, UOP_CYCLES, PDIR_CYCLES, 0x2, 0x2},
-    {"skylake", skylake, INSTRUCTION_CYCLES, PDIR_CYCLES, 0x2, 0x2},
-    {"icelake", every_counter, 0, 0, FIXED_0, FIXED_0},
-    {"goldencove redwoodcove", golden_cove, 0, 0, 0x1 | FIXED_0, 0x1 | FIXED_0},
-    {"lioncove", every_counter, 0, 0, 0x3 | FIXED_0, 0x3 | FIXED_0},
-    {"goldmont", first_counter, 0, 0, 0x1, UINT64_MAX},
-    {"goldmontplus", every_counter, 0, 0, 0x1, UINT64_MAX},
-    {"tremont gracemont crestmont skymont darkmont", every_counter, 0, 0, 0x1 | FIXED_0, UINT64_MAX},
-};
-
-/* IA32_PERF_CAPABILITIES bit 14 promises PEBS on every counter. Golden Cove shows that PMC0 may still be special. */
-static const struct pebs_generation baseline = {"", golden_cove, 0, 0, FIXED_0, UINT64_MAX};
-
-static const struct pebs_generation *generation_for(const struct cpu *cpu)
+static const struct pebs_abilities *abilities_of(const struct cpu *cpu)
 {
-    for (size_t i = 0; i < COUNT_OF(generations); i++)
-        if (cpu_is(cpu, generations[i].models))
-            return &generations[i];
-    return &baseline;
+    return generation_of(cpu)->pebs.events ? &generation_of(cpu)->pebs : &baseline_pebs;
+}
+
+/* Whether the setting counts this event with no filter but the rings. */
+static bool counts_plainly(const struct setting *setting, uint64_t config)
+{
+    return (setting->control & (SELECT_CODE | SELECT_EDGE | SELECT_ANY_THREAD | SELECT_INVERT | SELECT_CMASK)) ==
+           config;
 }
 
 /* The revisions that mend it are those of Linux's pebs_ucodes. Other steppings never got one. */
@@ -133,51 +41,49 @@ static const char *cpu_obstacle(const struct cpu *cpu)
         return "PEBS is unreliable on early Core 2 (errata AJ67, AJ68 and AJ69)";
     if (!cpu_has(cpu, FACT_PEBS_MICROCODE))
         return fact_missing(FACT_PEBS_MICROCODE);
-    if (cpu_core_bank(cpu) == BANK_GENERAL && generation_for(cpu) == &baseline && !cpu_has(cpu, FACT_PEBS_ADAPTIVE))
+    if (cpu_core_bank(cpu) == BANK_GENERAL && abilities_of(cpu) == &baseline_pebs && !cpu_has(cpu, FACT_PEBS_ADAPTIVE))
         return fact_missing(FACT_KNOWN_MODEL);
     return NULL;
 }
 
 static bool fixed_counters_sample(const struct cpu *cpu)
 {
-    return cpu_has(cpu, FACT_PEBS_ADAPTIVE) || cpu_is(cpu, "goldmontplus");
+    return cpu_has(cpu, FACT_PEBS_ADAPTIVE) || abilities_of(cpu)->fixed_counters;
 }
 
 /* Turns the event into the one that this model samples in its place. */
 static void choose_encoding(const struct cpu *cpu, struct event *event)
 {
-    const struct pebs_generation *generation = generation_for(cpu);
+    const struct pebs_abilities *pebs = abilities_of(cpu);
     bool least_skid = event->precise == LEAST_SKID;
-    if (event->config == CYCLES && generation->cycles) {
-        event->config = least_skid ? generation->least_skid_cycles : generation->cycles;
+    if (event->config == CYCLES && pebs->cycles) {
+        event->config = least_skid ? pebs->least_skid_cycles : pebs->cycles;
         return;
     }
-    if ((event->config == BRANCHES || event->config == MISPREDICTIONS) && cpu_is(cpu, with_precise_branch_umask))
+    if ((event->config == BRANCHES || event->config == MISPREDICTIONS) && pebs->branch_twins)
         event->config |= PRECISE_BRANCH_UMASK;
-    bool wants_pdir = event->config == PDIR || (event->config == INSTRUCTIONS && least_skid);
-    if (!wants_pdir || !generation->low_skid)
+    bool wants_pdir = event->config == PDIR || (event->config == INSTRUCTIONS_RETIRED && least_skid);
+    if (!wants_pdir || !pebs->low_skid)
         return;
-    if (generation->cycles) {
+    if (pebs->cycles) {
         event->config = PDIR;
-    } else if (generation->low_skid & FIXED_0 && fixed_counters_sample(cpu)) {
+    } else if (pebs->low_skid & FIXED_0 && fixed_counters_sample(cpu)) {
         event->bank = BANK_FIXED;
         event->config = 0;
         event->counters = BIT(0);
     } else {
-        event->config = INSTRUCTIONS;
+        event->config = INSTRUCTIONS_RETIRED;
     }
 }
 
 static uint64_t general_counters(const struct cpu *cpu, const struct event *event)
 {
-    const struct pebs_generation *generation = generation_for(cpu);
-    const struct constraint *row = generation->events;
-    while (row->counters && (event->config & row->mask) != row->config)
-        row++;
-    uint64_t counters = row->counters & UINT32_MAX;
+    const struct pebs_abilities *pebs = abilities_of(cpu);
+    const struct constraint *row = constraint_for(pebs->events, event->config);
+    uint64_t counters = row ? row->counters : 0;
     /* As in Linux, ppp asks for a low-skid counter where any event may have one. */
-    if (event->precise == LEAST_SKID && !generation->cycles && counters & generation->low_skid)
-        return counters & generation->low_skid;
+    if (event->precise == LEAST_SKID && !pebs->cycles && counters & pebs->low_skid)
+        return counters & pebs->low_skid;
     return counters;
 }
 
@@ -202,7 +108,7 @@ static const char *restrict_counters(const struct cpu *cpu, struct event *event)
 /* Short periods leave Nehalem and Haswell stuck in a loop of interrupts. HSD11 and BDM11 ask for more yet. */
 static const char *choose_period(const struct cpu *cpu, struct event *event)
 {
-    bool instructions = event->bank == BANK_GENERAL && bits_of(event->config, 7, 0) == INSTRUCTIONS;
+    bool instructions = event->bank == BANK_GENERAL && bits_of(event->config, 7, 0) == INSTRUCTIONS_RETIRED;
     bool low_skid = event->precise == LEAST_SKID || (instructions && cpu_is(cpu, "haswell broadwell"));
     if (!event->period)
         event->period = DEFAULT_PERIOD;
@@ -251,7 +157,7 @@ uint64_t pebs_enable_bits(const struct cpu *cpu, const struct setting *setting)
     if (setting->counter.bank == BANK_FIXED)
         return bit;
     bool load_latency = cpu_is(cpu, "nehalem westmere") ? code == 0x100b : code == 0x01cd;
-    if (load_latency && generation_for(cpu)->cycles)
+    if (load_latency && abilities_of(cpu)->cycles)
         return bit | bit << 32;
     bool precise_store = code == 0x02cd && cpu_is(cpu, "sandybridge ivybridge");
     return precise_store ? bit | BIT(63) : bit;
@@ -259,11 +165,10 @@ uint64_t pebs_enable_bits(const struct cpu *cpu, const struct setting *setting)
 
 uint64_t pebs_spacing(const struct cpu *cpu, const struct setting *setting)
 {
-    const struct pebs_generation *generation = generation_for(cpu);
+    const struct pebs_abilities *pebs = abilities_of(cpu);
     /* A hypervisor chooses the real counter. */
     bool prompt = setting->counter.bank == BANK_NETBURST || !cpu_has(cpu, FACT_BARE_METAL) ||
-                  (generation->prompt & global_bit(setting->counter) &&
-                   (!generation->cycles || (setting->control & EXACT) == PDIR));
+                  (pebs->prompt & global_bit(setting->counter) && (!pebs->cycles || counts_plainly(setting, PDIR)));
     return setting->period + !prompt;
 }
 
@@ -275,6 +180,6 @@ size_t pebs_buffer_limit(const struct cpu *cpu)
 
 bool pebs_is_documented(const struct cpu *cpu, const struct setting *setting)
 {
-    const struct pebs_generation *generation = generation_for(cpu);
-    return !generation->cycles || !generation->low_skid || (setting->control & EXACT) != INSTRUCTIONS;
+    const struct pebs_abilities *pebs = abilities_of(cpu);
+    return !pebs->cycles || !pebs->low_skid || !counts_plainly(setting, INSTRUCTIONS_RETIRED);
 }

@@ -1,6 +1,7 @@
 #include "arch/model/perfevtsel.h"
 
 #include "arch/model/generation.h"
+#include "arch/model/models.h"
 
 enum { MSR_LOAD_LATENCY = 0x3f6, MSR_FRONTEND = 0x3f7, LEGACY_FIXED_COUNTERS = 4 };
 
@@ -38,17 +39,6 @@ static const struct field fixed_fields[] = {
 
 /* In the order of their bits in CPUID.0AH:EBX. The top-down ones are left out: they are older than their bits. */
 static const uint16_t architectural_events[] = {0x003c, 0x00c0, 0x013c, 0x4f2e, 0x412e, 0x00c4, 0x00c5};
-
-/* Extra registers that events may name. A catalogue is a user's file, and must not reach outside the PMU. */
-static const struct {
-    uint32_t msr;
-    const char *name, *models;
-} extra_registers[] = {
-    {MSR_LOAD_LATENCY, "MSR_PEBS_LD_LAT",
-     "nehalem westmere sandybridge ivybridge haswell broadwell skylake icelake goldencove redwoodcove lioncove "
-     "coyotecove gracemont crestmont skymont darkmont"},
-    {MSR_FRONTEND, "MSR_PEBS_FRONTEND", "skylake icelake goldencove redwoodcove lioncove coyotecove"},
-};
 
 struct counter_addresses alias_addresses(struct counter counter)
 {
@@ -98,10 +88,8 @@ static bool general_is_architectural(const struct event *event)
 static uint64_t legal_counters(const struct cpu *cpu, uint64_t config)
 {
     uint64_t counters = config & SELECT_IN_TX_CHECKPOINTED ? BIT(2) : UINT64_MAX;
-    for (const struct constraint *row = generation_of(cpu)->constraints; row->counters; row++)
-        if ((config & row->mask) == row->config)
-            return counters & row->counters;
-    return counters;
+    const struct constraint *limit = constraint_for(generation_of(cpu)->constraints, config);
+    return limit ? counters & limit->counters : counters;
 }
 
 /* The setting's control holds only the config so far. */
@@ -117,9 +105,11 @@ static void add_on_legal_counters(struct settings *settings, const struct cpu *c
     }
 }
 
-static bool offcore_filter_fits(const struct offcore *offcore, size_t number, uint64_t filter)
+static bool offcore_filter_fits(const struct cpu *cpu, size_t number, uint64_t filter)
 {
-    return !(filter & ~(number ? offcore->other_bits : offcore->first_bits));
+    const struct offcore *offcore = &generation_of(cpu)->offcore;
+    uint64_t valid = (number ? offcore->other_bits : offcore->first_bits) | model_of(cpu)->offcore_bits;
+    return !(filter & ~valid);
 }
 
 /* Another register and its event stand in when this one is taken. */
@@ -130,7 +120,7 @@ static const char *encode_offcore(const struct cpu *cpu, const struct event *eve
     size_t own = config % offcore->registers;
     if (!cpu_has(cpu, FACT_OFFCORE))
         return fact_missing(FACT_OFFCORE);
-    if (!offcore_filter_fits(offcore, own, event->extra))
+    if (!offcore_filter_fits(cpu, own, event->extra))
         return "its offcore filter sets bits that this model reserves";
     for (size_t i = 0; i < offcore->registers; i++) {
         size_t number = (own + i) % offcore->registers;
@@ -139,18 +129,18 @@ static const char *encode_offcore(const struct cpu *cpu, const struct event *eve
             .shared = {{offcore->first_msr + (uint32_t)number, event->extra}},
             .substitute = i ? "the other offcore response register" : NULL,
         };
-        if (offcore_filter_fits(offcore, number, event->extra))
+        if (offcore_filter_fits(cpu, number, event->extra))
             add_on_legal_counters(settings, cpu, event, setting);
     }
     return NULL;
 }
 
+/* The only extra registers that an event may name. A catalogue is a user's file, and must not reach outside the PMU. */
 static const char *extra_register_name(const struct cpu *cpu, uint32_t msr)
 {
-    for (size_t i = 0; i < COUNT_OF(extra_registers); i++)
-        if (extra_registers[i].msr == msr && cpu_is(cpu, extra_registers[i].models))
-            return extra_registers[i].name;
-    return NULL;
+    if (msr == MSR_LOAD_LATENCY && generation_of(cpu)->load_latency_filter)
+        return "MSR_PEBS_LD_LAT";
+    return msr == MSR_FRONTEND && generation_of(cpu)->frontend_filter ? "MSR_PEBS_FRONTEND" : NULL;
 }
 
 static const char *encode_general(const struct cpu *cpu, const struct event *event, struct settings *settings)

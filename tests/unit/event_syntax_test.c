@@ -108,14 +108,6 @@ static void what_is_missing_is_named(G_GNUC_UNUSED void **state)
     assert_int_equal(legal_counters(cpu, "cycles"), 0xd);
 }
 
-static void an_event_reaches_no_register_outside_the_pmu(G_GNUC_UNUSED void **state)
-{
-    struct settings settings;
-    struct event event = {.config = 0x3c, .extra = 1, .extra_msr = 0x1a0, .counters = UINT64_MAX, .kernel = true};
-    assert_non_null(event_settings(cpu_with_counters("haswell", 4), &event, &settings));
-    assert_int_equal(settings.count, 0);
-}
-
 static void both_spellings_of_occupancy_are_the_same_bits(G_GNUC_UNUSED void **state)
 {
     const struct cpu *cpu = cpu_with_counters("ivytown", 4);
@@ -156,7 +148,6 @@ int main(void)
         cmocka_unit_test(mistakes_have_a_place),
         cmocka_unit_test(models_limit_the_counters),
         cmocka_unit_test(what_is_missing_is_named),
-        cmocka_unit_test(an_event_reaches_no_register_outside_the_pmu),
         cmocka_unit_test(both_spellings_of_occupancy_are_the_same_bits),
         cmocka_unit_test(registers_are_decoded),
         cmocka_unit_test(knights_landing_has_any_thread_only_on_fixed_counters),

@@ -1,0 +1,89 @@
+/* What someone who adds a model, a generation, a workload or a procedure could forget. */
+#include "arch/model/generation.h"
+#include "arch/model/models.h"
+#include "arch/model/procedure.h"
+#include "arch/model/workload.h"
+#include "tests/support/test.h"
+
+static struct cpu cpu_of(const struct model_row *row, unsigned number)
+{
+    struct cpu cpu;
+    cpu_imagine_row(&cpu, row, number);
+    return cpu;
+}
+
+static void no_row_hides_behind_an_earlier_one(G_GNUC_UNUSED void **state)
+{
+    const struct model_row *row;
+    for (size_t i = 0; (row = model_row_at(i)); i++) {
+        for (unsigned number = 0; number <= UINT8_MAX; number++) {
+            struct cpu cpu = cpu_of(row, number);
+            if (model_has_number(row, number) != (model_of(&cpu) == row))
+                fail_msg("model %#x of %s is taken for %s", number, row->names.name, cpu.model.name);
+        }
+    }
+}
+
+static void a_range_includes_both_ends_and_no_more(G_GNUC_UNUSED void **state)
+{
+    struct cpu zen2;
+    assert_true(cpu_imagine_model(&zen2, "zen2"));
+    assert_string_equal(cpu_of(model_of(&zen2), 0x2f).model.name, "zen1");
+    assert_string_equal(cpu_of(model_of(&zen2), 0x30).model.name, "zen2");
+    assert_string_equal(cpu_of(model_of(&zen2), 0x7f).model.name, "zen2");
+    assert_string_equal(cpu_of(model_of(&zen2), 0x80).model.name, "unknown");
+}
+
+static void each_architectural_model_has_its_generation(G_GNUC_UNUSED void **state)
+{
+    const struct model_row *row;
+    for (size_t i = 0; (row = model_row_at(i)); i++) {
+        struct cpu cpu = cpu_of(row, model_first_number(row));
+        if (cpu_core_bank(&cpu) == BANK_GENERAL && !generation_of(&cpu)->name)
+            fail_msg("arch/model/generations/ has no row for %s", row->names.generation);
+    }
+}
+
+static void the_manual_lists_each_model(G_GNUC_UNUSED void **state)
+{
+    const char *manual = contents_of("docs/cpus.md"), *name;
+    for (size_t i = 0; (name = model_name_at(i)); i++)
+        if (!strstr(manual, formatted("`%s`", name)))
+            fail_msg("docs/cpus.md lacks %s", name);
+}
+
+static void the_manual_lists_each_workload(G_GNUC_UNUSED void **state)
+{
+    const char *manual = contents_of("docs/cases.md");
+    const struct workload *workload;
+    for (size_t i = 0; (workload = workload_at(i)); i++) {
+        /* The walks over a working set are listed by their prefix. */
+        int length = (int)(workload->routine ? strcspn(workload->name, "-") + 1 : strlen(workload->name));
+        if (!strstr(manual, formatted("`%.*s`", length, workload->name)))
+            fail_msg("docs/cases.md lacks %s", workload->name);
+    }
+}
+
+static void the_manual_lists_each_procedure(G_GNUC_UNUSED void **state)
+{
+    const char *manual =
+        formatted("%s%s%s%s%s", contents_of("docs/cases.md"), contents_of("docs/pebs.md"), contents_of("docs/pcu.md"),
+                  contents_of("docs/netburst.md"), contents_of("docs/amd.md"));
+    const struct procedure *procedure;
+    for (size_t i = 0; (procedure = procedure_at(i)); i++)
+        if (!g_regex_match_simple(formatted("`%s[` ]", procedure->name), manual, 0, 0))
+            fail_msg("the manual lacks %s", procedure->name);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_row_hides_behind_an_earlier_one),
+        cmocka_unit_test(a_range_includes_both_ends_and_no_more),
+        cmocka_unit_test(each_architectural_model_has_its_generation),
+        cmocka_unit_test(the_manual_lists_each_model),
+        cmocka_unit_test(the_manual_lists_each_workload),
+        cmocka_unit_test(the_manual_lists_each_procedure),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
