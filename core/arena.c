@@ -11,11 +11,13 @@ void *arena_take(struct arena *arena, size_t count, size_t size)
         return NULL;
     bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->memory || bytes > arena->size - arena->used) {
-        size_t block_size = bytes > SMALLEST_BLOCK ? bytes : SMALLEST_BLOCK;
+        size_t block_size = bytes > SMALLEST_BLOCK || arena->scatters ? bytes : SMALLEST_BLOCK;
         char *block = arena->grow ? arena->grow(block_size) : NULL;
         if (!block)
             return NULL;
-        *arena = (struct arena){.memory = block, .size = block_size, .grow = arena->grow};
+        arena->memory = block;
+        arena->size = block_size;
+        arena->used = 0;
     }
     char *piece = arena->memory + arena->used;
     arena->used += bytes;

@@ -8,6 +8,7 @@ struct arena {
     size_t size, used;
     /* Supplies a new block when this one is full, or NULL. An arena without it is one fixed block. */
     void *(*grow)(size_t size);
+    bool scatters; /* each piece gets a block of its own, so that a sanitizer can see where it ends */
 };
 
 /* Returns zeroed memory that is aligned for any type, or NULL when there is none. */

@@ -1,5 +1,19 @@
 #include "core/cases/event_syntax.h"
+#include "core/measure/describe.h"
 #include "tests/fuzz/fuzz.h"
+
+static void encode(const struct cpu *cpu, const struct event *event)
+{
+    struct settings settings;
+    const char *obstacle = event_settings(cpu, event, &settings);
+    g_assert(!obstacle == (settings.count > 0));
+    if (obstacle)
+        return;
+    struct named_register registers[SETTING_REGISTERS];
+    char name[REGISTER_NAME_SIZE], fields[REGISTER_FIELDS_SIZE];
+    for (size_t count = setting_registers(cpu, &settings.list[0], registers); count--;)
+        describe_register(&registers[count], name, fields);
+}
 
 static void parse(const char *text, const struct cpu *cpu)
 {
@@ -7,6 +21,8 @@ static void parse(const char *text, const struct cpu *cpu)
     struct problem problem = {0};
     if (event_parse(span_of(text), cpu, NULL, &event, &problem) != EVENT_PARSED)
         fuzz_check_problem(&problem, text);
+    else if (cpu)
+        encode(cpu, &event);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

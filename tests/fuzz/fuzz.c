@@ -6,14 +6,14 @@ static GSList *blocks;
 
 static void *new_block(size_t size)
 {
-    blocks = g_slist_prepend(blocks, g_malloc(size));
+    blocks = g_slist_prepend(blocks, g_malloc(MAX(size, 1)));
     return blocks->data;
 }
 
 struct arena fuzz_arena(void)
 {
     g_clear_slist(&blocks, g_free);
-    return (struct arena){.grow = new_block};
+    return (struct arena){.grow = new_block, .scatters = true};
 }
 
 char *fuzz_text(const uint8_t *data, size_t size)
