@@ -34,6 +34,8 @@ static char *from_utf16(struct arena *arena, const uint8_t *bytes, size_t size, 
 
 static char *from_utf8(struct arena *arena, const uint8_t *bytes, size_t size)
 {
+    if (!size || !memchr(bytes, 0, size))
+        return arena_copy(arena, (struct span){size ? (const char *)bytes : "", size});
     size_t length = size;
     for (size_t at = 0; at < size; at++)
         length += bytes[at] ? 0 : LONGEST_PER_UNIT;

@@ -13,19 +13,18 @@ struct span span_between(const char *start, const char *end)
     return (struct span){start, (size_t)(end - start)};
 }
 
-static bool is_one_of(char character, const char *set)
+static bool is_blank(char character)
 {
-    return character != '\0' && strchr(set, character);
+    return character == ' ' || character == '\t' || character == '\r' || character == '\n';
 }
 
 struct span span_trim(struct span span)
 {
-    static const char blanks[] = " \t\r\n";
-    while (span.length && is_one_of(span.start[0], blanks)) {
+    while (span.length && is_blank(span.start[0])) {
         span.start++;
         span.length--;
     }
-    while (span.length && is_one_of(span.start[span.length - 1], blanks))
+    while (span.length && is_blank(span.start[span.length - 1]))
         span.length--;
     return span;
 }
@@ -60,15 +59,33 @@ bool span_ends_with(struct span span, const char *suffix)
     return span.length >= length && span_is((struct span){span.start + span.length - length, length}, suffix);
 }
 
+struct character_set {
+    uint32_t bits[8];
+};
+
+static struct character_set set_of(const char *characters)
+{
+    struct character_set set = {0};
+    for (const uint8_t *at = (const uint8_t *)characters; *at; at++)
+        set.bits[*at / 32] |= UINT32_C(1) << *at % 32;
+    return set;
+}
+
+static bool set_has(const struct character_set *set, char character)
+{
+    return set->bits[(uint8_t)character / 32] >> (uint8_t)character % 32 & 1;
+}
+
 bool span_next_word(struct span *rest, const char *separators, struct span *word)
 {
+    struct character_set set = set_of(separators);
     size_t first = 0;
-    while (first < rest->length && is_one_of(rest->start[first], separators))
+    while (first < rest->length && set_has(&set, rest->start[first]))
         first++;
     if (first == rest->length)
         return false;
     size_t end = first;
-    while (end < rest->length && !is_one_of(rest->start[end], separators))
+    while (end < rest->length && !set_has(&set, rest->start[end]))
         end++;
     *word = (struct span){rest->start + first, end - first};
     *rest = (struct span){rest->start + end, rest->length - end};

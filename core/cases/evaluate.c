@@ -1,5 +1,7 @@
 #include "core/cases/expression.h"
 
+#include <string.h>
+
 #define NOT_A_NUMBER __builtin_nan("")
 
 unsigned operation_operands(enum operation operation)
@@ -22,8 +24,28 @@ static double remainder_of(double dividend, double divisor)
     return divisor == 0 ? NOT_A_NUMBER : dividend - truncated(dividend / divisor) * divisor;
 }
 
+static bool is_true(double value)
+{
+    return value != 0 && !__builtin_isnan(value);
+}
+
+/* An undefined value must not vanish in a comparison or a min(), for a relation would then pass on it. */
+static bool depends_on_undefined(enum operation operation, const double *operand)
+{
+    if (operation_operands(operation) == 1)
+        return __builtin_isnan(operand[0]);
+    if (operation == OPERATION_CHOOSE)
+        return __builtin_isnan(operand[1]);
+    bool is_decided_anyway = (operation == OPERATION_AND && (operand[0] == 0 || operand[1] == 0)) ||
+                             (operation == OPERATION_OR && (is_true(operand[0]) || is_true(operand[1]))) ||
+                             (operation == OPERATION_RATIO && operand[1] == 0);
+    return !is_decided_anyway && __builtin_isunordered(operand[0], operand[1]);
+}
+
 static double apply(enum operation operation, const double *operand)
 {
+    if (depends_on_undefined(operation, operand))
+        return NOT_A_NUMBER;
     switch (operation) {
     case OPERATION_NEGATE:
         return -operand[0];
@@ -70,7 +92,9 @@ static double apply(enum operation operation, const double *operand)
 
 double expression_evaluate(const struct expression *expression, const double *variables)
 {
-    double stack[EXPRESSION_STACK] = {0};
+    double stack[EXPRESSION_STACK];
+    memset(stack, 0,
+           (expression->step_count < EXPRESSION_STACK ? expression->step_count + 1 : EXPRESSION_STACK) * sizeof *stack);
     size_t depth = 0;
     for (size_t i = 0; i < expression->step_count; i++) {
         const struct step *step = &expression->steps[i];

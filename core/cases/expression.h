@@ -54,5 +54,5 @@ bool expression_take_number(struct span *text, double *number);
 
 unsigned operation_operands(enum operation operation);
 
-/* Division by zero gives NaN. */
+/* Division by zero gives NaN, and so does all that depends on a NaN. */
 double expression_evaluate(const struct expression *expression, const double *variables);

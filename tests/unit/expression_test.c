@@ -39,7 +39,18 @@ static void operators_bind_as_in_perf(G_GNUC_UNUSED void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         if (value_of(rows[i].text) != rows[i].value)
             fail_msg("%s is %g", rows[i].text, value_of(rows[i].text));
-    assert_true(isnan(value_of("1 / 0")));
+}
+
+static void what_depends_on_a_division_by_zero_is_undefined(G_GNUC_UNUSED void **state)
+{
+    static const char *const undefined[] = {"1 / 0",     "max(1 / 0, 2)", "min(1 / 0, 2)",    "1 / 0 > 1",
+                                            "1 / 0 & 1", "0 | 1 / 0",     "1 if 1 / 0 else 2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(undefined); i++)
+        if (!isnan(value_of(undefined[i])))
+            fail_msg("%s is %g", undefined[i], value_of(undefined[i]));
+    assert_true(value_of("1 / 0 if 0 else 2") == 2);
+    assert_true(value_of("1 | 1 / 0 > 1") == 1);
+    assert_true(value_of("0 & 1 / 0 > 1") == 0);
 }
 
 static void assert_refused(const char *text, size_t offset, const char *cause)
@@ -92,6 +103,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operators_bind_as_in_perf),
+        cmocka_unit_test(what_depends_on_a_division_by_zero_is_undefined),
         cmocka_unit_test(mistakes_have_a_place),
         cmocka_unit_test(random_trees_keep_their_value),
     };
