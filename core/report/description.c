@@ -98,14 +98,15 @@ static void describe_hypervisor(const struct cpu *cpu, char *line)
     append_part(line, "", cpu->hypervisor[0] ? cpu->hypervisor : "none");
 }
 
-static size_t mark_lines_like(const struct machine *machine, size_t first)
+/* Moves the CPUs that have this line out of `rest`, and returns their number. */
+static size_t take_cpus_with_line(const struct machine *machine, uint64_t hash, struct cpu_mask *rest,
+                                  struct cpu_mask *taken)
 {
-    uint64_t hash = machine->cpus[first].line_hash;
     size_t count = 0;
-    for (size_t i = first; i < machine->cpu_limit; i++) {
-        if (machine->cpus[i].line_hash == hash) {
-            machine->cpus[i].marked = true;
-            machine->cpus[i].line_hash = 0;
+    FOR_EACH_CPU (number, rest) {
+        if (machine->cpus[number].line_hash == hash) {
+            cpu_mask_remove(rest, number);
+            cpu_mask_add(taken, number);
             count++;
         }
     }
@@ -117,24 +118,19 @@ static void add_cpu_lines(struct describer *describer, const char *label, cpu_de
 {
     const struct machine *machine = describer->machine;
     char text[LINE_SIZE], list[CPU_LIST_SIZE];
-    for (size_t i = 0; i < machine->cpu_limit; i++) {
-        if (!machine->cpus[i].cpu)
-            continue;
+    struct cpu_mask rest = machine->tested;
+    FOR_EACH_CPU (number, &rest) {
         text[0] = '\0';
-        describe(machine->cpus[i].cpu, text);
-        machine->cpus[i].line_hash = report_hash(text) | 1;
+        describe(machine->cpus[number].cpu, text);
+        machine->cpus[number].line_hash = report_hash(text);
     }
-    for (size_t i = 0; i < machine->cpu_limit; i++) {
-        const struct cpu *cpu = machine->cpus[i].cpu;
-        if (!cpu || !machine->cpus[i].line_hash)
-            continue;
-        bool all_agree = mark_lines_like(machine, i) == machine->cpu_count;
-        machine_list_marked(machine, list, sizeof list);
+    FOR_EACH_CPU (number, &rest) {
+        struct cpu_mask alike = {0};
         char line[LINE_SIZE] = "";
-        if (!all_agree)
-            text_format(line, sizeof line, "cpus %s:", list);
+        if (take_cpus_with_line(machine, machine->cpus[number].line_hash, &rest, &alike) < machine->cpu_count)
+            text_format(line, sizeof line, "cpus %s:", cpu_mask_text(&alike, list, sizeof list));
         text[0] = '\0';
-        describe(cpu, text);
+        describe(machine->cpus[number].cpu, text);
         append_part(line, " ", text);
         add_line(describer, label, line);
     }
@@ -145,11 +141,13 @@ static void add_tested_cpus(struct describer *describer)
     const struct machine *machine = describer->machine;
     char line[LINE_SIZE] = "", list[CPU_LIST_SIZE];
     for (size_t kind = 0; kind < machine->kind_count; kind++) {
-        for (size_t i = 0; i < machine->cpu_limit; i++)
-            machine->cpus[i].marked = machine->cpus[i].cpu && machine->cpus[i].kind == kind;
-        machine_list_marked(machine, list, sizeof list);
+        struct cpu_mask of_kind = {0};
+        FOR_EACH_CPU (number, &machine->tested) {
+            if (machine->cpus[number].kind == kind)
+                cpu_mask_add(&of_kind, number);
+        }
         append_part(line, "; ", machine->kinds[kind].cpu_count == 1 ? "cpu" : "cpus");
-        append_part(line, " ", list);
+        append_part(line, " ", cpu_mask_text(&of_kind, list, sizeof list));
         if (machine->kind_count > 1)
             text_append(line, sizeof line, " (%s)", machine->kinds[kind].name);
     }

@@ -73,11 +73,9 @@ static void json_begin(struct report *report, struct output *output)
     write_identity(report->setup, &json);
     json_open(&json, "cpus", '[');
     output_character(output, '\n');
-    for (size_t i = 0; i < report->machine.cpu_limit; i++) {
-        if (report->machine.cpus[i].cpu) {
-            write_cpu(report->machine.cpus[i].cpu, &json);
-            output_character(output, '\n');
-        }
+    FOR_EACH_CPU (number, &report->machine.tested) {
+        write_cpu(report->machine.cpus[number].cpu, &json);
+        output_character(output, '\n');
     }
     output_text(output, "],\"records\":[\n");
 }

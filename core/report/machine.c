@@ -1,10 +1,6 @@
 #include "core/report/machine.h"
 
-#include <string.h>
-
 #include "core/report/layout.h"
-
-/* CPUID.1AH:EAX[31:24] */
 
 static bool is_same_kind(const struct cpu_id *left, const struct cpu_id *right)
 {
@@ -30,7 +26,7 @@ bool machine_learn(struct machine *machine, struct arena *arena, const struct cp
 {
     size_t limit = 0;
     for (size_t i = 0; i < cpu_count; i++)
-        if (cpus[i]->number >= limit)
+        if (cpus[i]->number >= limit && cpus[i]->number < CPU_LIMIT)
             limit = cpus[i]->number + 1;
     machine->cpus = ARENA_NEW(arena, struct tested_cpu, limit);
     if (!machine->cpus)
@@ -38,6 +34,9 @@ bool machine_learn(struct machine *machine, struct arena *arena, const struct cp
     machine->cpu_limit = limit;
     machine->cpu_count = cpu_count;
     for (size_t i = 0; i < cpu_count; i++) {
+        if (cpus[i]->number >= limit)
+            continue;
+        cpu_mask_add(&machine->tested, cpus[i]->number);
         size_t kind = kind_of(machine, cpus[i]);
         machine->kinds[kind].cpu_count++;
         machine->cpus[cpus[i]->number] = (struct tested_cpu){.cpu = cpus[i], .kind = kind};
@@ -54,47 +53,6 @@ bool machine_is_first_of_kind(const struct machine *machine, unsigned number)
 {
     const struct tested_cpu *tested = machine_cpu(machine, number);
     return !tested || machine->kinds[tested->kind].first == tested->cpu;
-}
-
-void machine_mark(const struct machine *machine, unsigned number)
-{
-    if (number < machine->cpu_limit)
-        machine->cpus[number].marked = true;
-}
-
-bool machine_take_marked(const struct machine *machine, char *buffer, size_t size)
-{
-    buffer[0] = '\0';
-    for (size_t first = 0; first < machine->cpu_limit; first++) {
-        if (!machine->cpus[first].marked)
-            continue;
-        size_t last = first;
-        while (last + 1 < machine->cpu_limit && machine->cpus[last + 1].marked)
-            last++;
-        char range[NUMBER_TEXT_SIZE];
-        size_t length = text_format(range, sizeof range, "%s%zu", buffer[0] ? "," : "", first);
-        if (last > first)
-            length = text_append(range, sizeof range, "-%zu", last);
-        if (strlen(buffer) + length >= size)
-            break;
-        text_append(buffer, size, "%s", range);
-        for (size_t number = first; number <= last; number++)
-            machine->cpus[number].marked = false;
-    }
-    return buffer[0];
-}
-
-void machine_list_marked(const struct machine *machine, char *buffer, size_t size)
-{
-    static const char more[] = ",...";
-    bool is_whole = true;
-    machine_take_marked(machine, buffer, size - strlen(more));
-    for (size_t i = 0; i < machine->cpu_limit; i++) {
-        is_whole = is_whole && !machine->cpus[i].marked;
-        machine->cpus[i].marked = false;
-    }
-    if (!is_whole)
-        text_append(buffer, size, more);
 }
 
 const char *machine_line(const struct machine *machine, const char *label)

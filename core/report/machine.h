@@ -1,6 +1,7 @@
 /* The machine as a report knows it: its CPUs, their kinds, and the lines that describe it. */
 #pragma once
 
+#include "core/report/cpu_mask.h"
 #include "core/report/output.h"
 #include "core/report/tally.h"
 
@@ -17,14 +18,13 @@ struct tested_cpu {
     const struct cpu *cpu; /* NULL if this number is not under test */
     size_t kind;
     struct tally folded; /* its results that the text has yet to print */
-    bool has_failed;
-    bool marked; /* for machine_take_marked() */
-    uint64_t line_hash;
+    uint64_t line_hash;  /* of the line that is being said of it, while the machine is described */
 };
 
 struct machine {
     struct tested_cpu *cpus; /* by number */
     size_t cpu_limit, cpu_count;
+    struct cpu_mask tested;
     struct core_kind kinds[KIND_LIMIT];
     size_t kind_count;
     const struct report_line *description;
@@ -38,15 +38,6 @@ bool machine_describe(struct machine *machine, struct arena *arena, const struct
 struct tested_cpu *machine_cpu(const struct machine *machine, unsigned number);
 
 bool machine_is_first_of_kind(const struct machine *machine, unsigned number);
-
-/* Passes over a CPU that is not under test. */
-void machine_mark(const struct machine *machine, unsigned number);
-
-/* Lists marked CPUs, as in "1-3,8", and unmarks them, until the buffer is full. False if none was marked. */
-bool machine_take_marked(const struct machine *machine, char *buffer, size_t size);
-
-/* Lists and unmarks all of them, and ends in ",..." if they do not fit. */
-void machine_list_marked(const struct machine *machine, char *buffer, size_t size);
 
 /* The text of the first line of the description with this label, or NULL. */
 const char *machine_line(const struct machine *machine, const char *label);

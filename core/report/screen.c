@@ -84,15 +84,14 @@ static void write_failing_cases(const struct failures *failures, struct output *
         write_line(output, "Failing", text);
 }
 
-static void write_failing_cpus(const struct machine *machine, struct output *output)
+static void write_failing_cpus(const struct cpu_mask *cpus, const struct machine *machine, struct output *output)
 {
     size_t failing = 0;
-    for (size_t i = 0; i < machine->cpu_limit; i++) {
-        machine->cpus[i].marked = machine->cpus[i].has_failed;
-        failing += machine->cpus[i].has_failed;
+    FOR_EACH_CPU (number, cpus) {
+        failing++;
     }
     char list[CPU_LIST_SIZE], text[PHRASE_SIZE];
-    machine_list_marked(machine, list, sizeof list);
+    cpu_mask_text(cpus, list, sizeof list);
     if (failing == machine->cpu_count)
         text_format(text, sizeof text, "every CPU");
     else
@@ -113,7 +112,7 @@ void screen_write_summary(const struct report *report, struct output *output)
     if (summary_coverage(summary, sentence))
         write_line(output, "Sweep", sentence);
     write_failing_cases(&report->failures, output);
-    write_failing_cpus(&report->machine, output);
+    write_failing_cpus(&summary->failing_cpus, &report->machine, output);
     write_culprits(summary, output);
     output_character(output, '\n');
     summary_verdict(summary, &report->machine, sentence);

@@ -25,7 +25,8 @@ struct case_line {
 struct text_state {
     struct case_line line;
     char last_remarks[VERDICT_COUNT][PHRASE_SIZE];
-    bool has_heading, step_has_line, has_folded, told_of_folding;
+    bool has_heading, step_has_line, told_of_folding;
+    struct cpu_mask folded_cpus; /* those with results that have yet to be printed */
     unsigned heading_cpu;
     const struct failure *last_printed;
     struct tally rounds; /* the results since the start of `first_round` */

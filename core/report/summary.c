@@ -62,7 +62,8 @@ void summary_add(struct summary *summary, const struct machine *machine, const s
     if (tested) {
         summary->by_kind[tested->kind].of[result->verdict] += times;
         group->on_first_of_kind[tested->kind].of[result->verdict] += in_full ? times : 0;
-        tested->has_failed = tested->has_failed || result->verdict == VERDICT_FAIL;
+        if (result->verdict == VERDICT_FAIL)
+            cpu_mask_add(&summary->failing_cpus, result->cpu);
     }
     if (!summary->first_excuse[0] && (result->verdict == VERDICT_SKIP || result->verdict == VERDICT_UNPROVEN))
         text_format(summary->first_excuse, PHRASE_SIZE, "%s", result->reason);
@@ -88,15 +89,20 @@ bool summary_blame(struct summary *summary, struct arena *arena, const char *cul
     return blamed.failures == times;
 }
 
+enum outcome outcome_of_run(const struct tally *total, bool was_refused, bool has_broken)
+{
+    if (was_refused)
+        return OUTCOME_BAD_INPUT;
+    if (has_broken)
+        return OUTCOME_BROKEN;
+    if (total->of[VERDICT_FAIL])
+        return OUTCOME_FAILED;
+    return total->of[VERDICT_PASS] ? OUTCOME_PASSED : OUTCOME_NOTHING_MEASURED;
+}
+
 enum outcome summary_outcome(const struct summary *summary)
 {
-    if (summary->remarks[REMARK_REFUSAL][0])
-        return OUTCOME_BAD_INPUT;
-    if (summary->remarks[REMARK_BREAKAGE][0])
-        return OUTCOME_BROKEN;
-    if (summary->total.of[VERDICT_FAIL])
-        return OUTCOME_FAILED;
-    return summary->total.of[VERDICT_PASS] ? OUTCOME_PASSED : OUTCOME_NOTHING_MEASURED;
+    return outcome_of_run(&summary->total, summary->remarks[REMARK_REFUSAL][0], summary->remarks[REMARK_BREAKAGE][0]);
 }
 
 static void explain_nothing(const struct summary *summary, const struct machine *machine, char *sentence)

@@ -25,6 +25,7 @@ struct summary {
     size_t group_count;
     struct culprit culprits[CULPRIT_LIMIT]; /* the most blamed first */
     size_t culprit_count;
+    struct cpu_mask failing_cpus;
 
     struct tally swept_events; /* each event once for each kind of core */
     struct tally latest_event;
@@ -48,6 +49,9 @@ bool summary_blame(struct summary *summary, struct arena *arena, const char *cul
 
 /* NULL if no result was in the group of this name. */
 const struct group *summary_group(const struct summary *summary, const char *name);
+
+/* The outcome of a run with these results, which may have been refused or have broken. */
+enum outcome outcome_of_run(const struct tally *total, bool was_refused, bool has_broken);
 
 enum outcome summary_outcome(const struct summary *summary);
 

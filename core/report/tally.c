@@ -85,11 +85,25 @@ struct span group_of(const char *name)
     return dot ? span_between(name, dot) : span_of(name);
 }
 
+/* Most of what a large report holds is whole numbers, and this is several times faster than a format string. */
+static void write_whole(int64_t number, char *buffer)
+{
+    char digits[NUMBER_TEXT_SIZE], *first = digits + sizeof digits;
+    uint64_t rest = (uint64_t)(number < 0 ? -number : number);
+    *--first = '\0';
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--first = '-';
+    memcpy(buffer, first, (size_t)(digits + sizeof digits - first));
+}
+
 const char *number_text(double number, int digits, char buffer[NUMBER_TEXT_SIZE])
 {
     double size = number < 0 ? -number : number, rounds_to_whole = 0.1;
-    if (size < 0x1p63 && number == (double)(long long)number) {
-        text_format(buffer, NUMBER_TEXT_SIZE, "%lld", (long long)number);
+    if (size < 0x1p63 && number == (double)(int64_t)number) {
+        write_whole((int64_t)number, buffer);
         return buffer;
     }
     for (int i = 0; i < digits; i++)

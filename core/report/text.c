@@ -5,6 +5,10 @@
 
 enum { NAME_COLUMN = 5, LEFT_END = 45, COUNTS_END = 57, COUNT_DIGITS = 3, CPU_LIST_SIZE = 30, ROUNDS_PER_LINE = 64 };
 
+/* Finding the CPUs that fared alike takes a pass over all of them. After so many in one step, each gets its own line.
+ */
+enum { FOLDING_PASSES = 256 };
+
 static void end_open_line(struct output *output)
 {
     if (output->column)
@@ -177,18 +181,22 @@ static void text_result(struct report *report, struct output *output, const stru
         add_to_case_line(report, output, entry);
     } else {
         machine_cpu(&report->machine, result->cpu)->folded.of[result->verdict] += entry->times;
-        text->has_folded = true;
+        cpu_mask_add(&text->folded_cpus, result->cpu);
     }
 }
 
-static size_t mark_cpus_like(const struct machine *machine, size_t first)
+/* Moves the CPUs up to `last` that fared like the model out of the folded ones, and returns their number. */
+static size_t take_cpus_like(struct report *report, const struct tested_cpu *model, unsigned last,
+                             struct cpu_mask *taken)
 {
-    struct tested_cpu model = machine->cpus[first];
     size_t count = 0;
-    for (size_t i = first; i < machine->cpu_limit; i++) {
-        struct tested_cpu *tested = &machine->cpus[i];
-        if (tested->kind == model.kind && tally_equals(&tested->folded, &model.folded)) {
-            tested->marked = true;
+    FOR_EACH_CPU (number, &report->text.folded_cpus) {
+        struct tested_cpu *tested = &report->machine.cpus[number];
+        if (number > last)
+            break;
+        if (tested->kind == model->kind && tally_equals(&tested->folded, &model->folded)) {
+            cpu_mask_remove(&report->text.folded_cpus, number);
+            cpu_mask_add(taken, number);
             tested->folded = (struct tally){0};
             count++;
         }
@@ -207,14 +215,13 @@ static bool are_odd(const struct report *report, const struct tested_cpu *model,
 
 static void write_folded_cpus(struct report *report, struct output *output)
 {
-    const struct machine *machine = &report->machine;
-    for (size_t i = 0; i < machine->cpu_limit; i++) {
-        struct tested_cpu model = machine->cpus[i];
-        if (!tally_total(&model.folded))
-            continue;
-        size_t count = mark_cpus_like(machine, i);
+    size_t passes = 0;
+    FOR_EACH_CPU (first, &report->text.folded_cpus) {
+        struct tested_cpu model = report->machine.cpus[first];
+        struct cpu_mask alike = {0};
+        size_t count = take_cpus_like(report, &model, passes++ < FOLDING_PASSES ? CPU_LIMIT : first, &alike);
         char list[CPU_LIST_SIZE], middle[PHRASE_SIZE];
-        while (machine_take_marked(machine, list, sizeof list)) {
+        while (cpu_mask_take_list(&alike, list, sizeof list)) {
             text_format(middle, sizeof middle, "%s%s %s", are_odd(report, &model, count) ? "ODD ONE OUT: " : "",
                         count == 1 ? "cpu" : "each of cpus", list);
             write_line(report, output, report->step.what, middle, &model.folded);
@@ -225,9 +232,8 @@ static void write_folded_cpus(struct report *report, struct output *output)
 static void text_end_step(struct report *report, struct output *output)
 {
     end_case_line(report, output);
-    if (report->text.has_folded)
-        write_folded_cpus(report, output);
-    report->text.has_folded = report->text.step_has_line = false;
+    write_folded_cpus(report, output);
+    report->text.step_has_line = false;
     end_open_line(output);
     write_new_failures(report, output);
 }

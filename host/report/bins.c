@@ -29,21 +29,14 @@ GPtrArray *bins_by(const GPtrArray *items, char *(*key_of)(const void *item))
 
 char *key_of_group(const void *record)
 {
-    struct span group = group_of(((const struct record *)record)->result.name);
+    struct span group = group_of(((const struct record *)record)->shared->name);
     return g_strndup(group.start, group.length);
-}
-
-const struct result *result_in(const GPtrArray *records, size_t index)
-{
-    return &((const struct record *)records->pdata[index])->result;
 }
 
 struct tally tally_of_records(const GPtrArray *records)
 {
     struct tally tally = {0};
-    for (size_t i = 0; i < records->len; i++) {
-        const struct record *record = records->pdata[i];
-        tally.of[record->result.verdict] += record->times;
-    }
+    for (size_t i = 0; i < records->len; i++)
+        tally.of[record_in(records, i)->shared->verdict] += record_in(records, i)->times;
     return tally;
 }

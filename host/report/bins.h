@@ -10,6 +10,9 @@ GPtrArray *bins_by(const GPtrArray *items, char *(*key_of)(const void *item));
 
 char *key_of_group(const void *record);
 
-const struct result *result_in(const GPtrArray *records, size_t index);
+static inline const struct record *record_in(const GPtrArray *records, size_t index)
+{
+    return records->pdata[index];
+}
 
 struct tally tally_of_records(const GPtrArray *records);

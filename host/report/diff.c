@@ -4,8 +4,9 @@
 
 #include "host/report/bins.h"
 #include "host/report/pairing.h"
+#include "host/report/replay.h"
 
-enum { CPU_LIST_SIZE = 32, CHANGE_COLUMN = 38 };
+enum { CPU_LIST_SIZE = 32, CHANGE_COLUMN = 38, COUNT_DIGITS = 6 };
 
 /* A count that passes in both reports is worth a line if it moved by this share, and by this many events. */
 static const double notable_share = 0.1, notable_events = 100;
@@ -18,33 +19,45 @@ struct differ {
     char last_cause[SENTENCE_SIZE];
 };
 
-static bool count_moved(const struct result *before, const struct result *after)
+static const struct result *result_on(const struct pair *pair, enum side side)
 {
-    if (!before->sample_count || !after->sample_count)
+    return pair->records[side] ? pair->records[side]->shared : NULL;
+}
+
+static bool count_moved(const struct record *before, const struct record *after)
+{
+    if (!before->shared->sample_count || !after->shared->sample_count)
         return false;
-    uint64_t length = before->samples[0].long_run.length;
+    uint64_t length = before->shared->samples[0].long_run.length;
     double moved = fabs(after->observed - before->observed);
-    return length && length == after->samples[0].long_run.length && moved > notable_events &&
+    return length && length == after->shared->samples[0].long_run.length && moved > notable_events &&
            moved > notable_share * fabs(before->observed);
 }
 
 static enum change change_of(const struct pair *pair)
 {
-    const struct result *before = pair->results[BEFORE], *after = pair->results[AFTER];
-    if (pair_lost_passes(pair))
+    const size_t *had = pair->tallies[BEFORE].of, *has = pair->tallies[AFTER].of;
+    /* What passed in the first round of a soak may have failed in a later one. */
+    if (had[VERDICT_PASS] > has[VERDICT_PASS] || (had[VERDICT_PASS] && !had[VERDICT_FAIL] && has[VERDICT_FAIL]))
         return CHANGE_LOST;
-    if (pair->tallies[AFTER].of[VERDICT_PASS] > pair->tallies[BEFORE].of[VERDICT_PASS])
+    if (has[VERDICT_PASS] > had[VERDICT_PASS])
         return CHANGE_GAINED;
-    if (!before || !after || before->verdict != after->verdict)
+    const struct record *before = pair->records[BEFORE], *after = pair->records[AFTER];
+    if (!before || !after || before->shared->verdict != after->shared->verdict)
         return CHANGE_OTHER;
-    return before->verdict == VERDICT_PASS && count_moved(before, after) ? CHANGE_COUNT_MOVED : CHANGE_NONE;
+    return before->shared->verdict == VERDICT_PASS && count_moved(before, after) ? CHANGE_COUNT_MOVED : CHANGE_NONE;
+}
+
+static bool has_changed(const struct pair *pair)
+{
+    return change_of(pair) != CHANGE_NONE;
 }
 
 /* A pair that stands for several results can lose passes and keep its weightiest verdict. */
 static const char *side_label(const struct pair *pair, enum side side)
 {
     enum change change = change_of(pair);
-    const struct result *result = pair->results[side];
+    const struct result *result = result_on(pair, side);
     if (change == (side == BEFORE ? CHANGE_LOST : CHANGE_GAINED))
         return verdict_label(VERDICT_PASS);
     if (result && result->verdict == VERDICT_PASS && change != CHANGE_COUNT_MOVED)
@@ -55,10 +68,8 @@ static const char *side_label(const struct pair *pair, enum side side)
 static char *key_of_change(const void *item)
 {
     const struct pair *pair = item;
-    enum change change = change_of(pair);
-    if (change == CHANGE_NONE)
-        return NULL;
-    return g_strdup_printf("%d %s %s %s", change, side_label(pair, BEFORE), side_label(pair, AFTER), pair->name);
+    return g_strdup_printf("%d %s %s %s", change_of(pair), side_label(pair, BEFORE), side_label(pair, AFTER),
+                           pair->name);
 }
 
 static size_t results_changed(const struct pair *pair)
@@ -70,11 +81,12 @@ static size_t results_changed(const struct pair *pair)
 /* One that repeats the cause above it is left out. */
 static void write_cause(struct differ *differ, const struct pair *pair)
 {
-    const struct result *before = pair->results[BEFORE], *after = pair->results[AFTER];
+    const struct result *after = result_on(pair, AFTER);
     char cause[SENTENCE_SIZE] = "", left[NUMBER_TEXT_SIZE], right[NUMBER_TEXT_SIZE];
-    if (before && after && change_of(pair) == CHANGE_COUNT_MOVED)
-        text_format(cause, sizeof cause, "%s became %s in %s", number_text(before->observed, 6, left),
-                    number_text(after->observed, 6, right), after->relation);
+    if (after && change_of(pair) == CHANGE_COUNT_MOVED)
+        text_format(cause, sizeof cause, "%s became %s in %s",
+                    number_text(pair->records[BEFORE]->observed, COUNT_DIGITS, left),
+                    number_text(pair->records[AFTER]->observed, COUNT_DIGITS, right), after->relation);
     else if (after && *after->culprit)
         text_format(cause, sizeof cause, "culprit: %s", after->culprit);
     else if (after && after->verdict != VERDICT_PASS)
@@ -90,14 +102,14 @@ static void write_cause(struct differ *differ, const struct pair *pair)
 static size_t write_change(struct differ *differ, const GPtrArray *pairs)
 {
     const struct pair *first = pairs->pdata[0];
-    const struct machine *machine = &differ->replays[first->results[BEFORE] ? BEFORE : AFTER]->report->machine;
+    struct cpu_mask cpus = {0};
     size_t count = 0;
     char list[CPU_LIST_SIZE];
     for (size_t i = 0; i < pairs->len; i++) {
-        machine_mark(machine, ((const struct pair *)pairs->pdata[i])->cpu);
+        cpu_mask_add(&cpus, ((const struct pair *)pairs->pdata[i])->cpu);
         count += results_changed(pairs->pdata[i]);
     }
-    machine_list_marked(machine, list, sizeof list);
+    cpu_mask_text(&cpus, list, sizeof list);
     output_text(&differ->output, "  ");
     output_word(&differ->output, first->name);
     output_pad(&differ->output, CHANGE_COLUMN, 1);
@@ -123,22 +135,31 @@ static size_t write_changes(struct differ *differ, const GPtrArray *bins, enum c
     return count;
 }
 
-static bool has_line(const struct machine *machine, const struct report_line *wanted)
+static char *key_of_line(const struct report_line *line, bool is_logged)
 {
-    for (const struct report_line *line = machine->description; line; line = line->next)
-        if (g_str_equal(line->label, wanted->label) && g_str_equal(line->text, wanted->text))
-            return true;
-    return false;
+    GString *key = g_string_new(NULL);
+    append_comparable(key, line->label, is_logged);
+    append_comparable(key, line->text, is_logged);
+    return g_string_free(key, false);
 }
 
-static void write_machine_changes(struct differ *differ)
+static GHashTable *keys_of_lines(const struct report_line *line, bool is_logged)
+{
+    GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (; line; line = line->next)
+        g_hash_table_add(keys, key_of_line(line, is_logged));
+    return keys;
+}
+
+static void write_machine_changes(struct differ *differ, bool is_logged)
 {
     bool has_heading = false;
     for (enum side side = 0; side < SIDES; side++) {
-        const struct machine *other = &differ->replays[!side]->report->machine;
+        g_autoptr(GHashTable) others = keys_of_lines(differ->replays[!side]->report->machine.description, is_logged);
         for (const struct report_line *line = differ->replays[side]->report->machine.description; line;
              line = line->next) {
-            if (has_line(other, line) || g_str_equal(line->label, LABEL_STARTED))
+            g_autofree char *key = key_of_line(line, is_logged);
+            if (g_hash_table_contains(others, key) || g_str_equal(line->label, LABEL_STARTED))
                 continue;
             output_format(&differ->output, "%s  %c ", has_heading ? "" : "\nMachine\n", "AB"[side]);
             output_word(&differ->output, line->label);
@@ -170,11 +191,12 @@ enum outcome write_diff(const struct saved_report *before, const struct saved_re
     struct report_sink sink = stream_sink(stream, REPORT_TEXT);
     struct differ differ = {.replays = {replay_new(before, NULL), replay_new(after, NULL)},
                             .output = {.sinks = &sink, .sink_count = 1, .format = REPORT_TEXT}};
-    g_autoptr(GPtrArray) pairs = pair_results((const struct saved_report *const[]){before, after});
+    const struct saved_report *const reports[SIDES] = {before, after};
+    g_autoptr(GPtrArray) pairs = pair_results(reports, has_changed);
     g_autoptr(GPtrArray) bins = bins_by(pairs, key_of_change);
 
     bool are_whole = write_verdicts(&differ);
-    write_machine_changes(&differ);
+    write_machine_changes(&differ, either_is_logged(reports));
     size_t counts[CHANGE_NONE];
     for (enum change change = 0; change < CHANGE_NONE; change++)
         counts[change] = write_changes(&differ, bins, change);

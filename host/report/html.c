@@ -95,21 +95,22 @@ static void write_cpu_map(FILE *stream, const GPtrArray *results, const struct m
 {
     if (machine->cpu_count < 2)
         return;
-    struct tally *tallies = g_new0(struct tally, SAVED_CPU_LIMIT);
+    struct tally *tallies = g_new0(struct tally, machine->cpu_limit);
     for (size_t i = 0; i < results->len; i++) {
         const struct record *record = results->pdata[i];
-        tallies[record->result.cpu].of[record->result.verdict] += record->times;
+        if (machine_cpu(machine, record->cpu))
+            tallies[record->cpu].of[record->shared->verdict] += record->times;
     }
     fputs("<h2>CPUs</h2>\n", stream);
     for (size_t kind = 0; kind < machine->kind_count; kind++) {
         if (machine->kind_count > 1)
             markup_format(stream, "<p>%s</p>", machine->kinds[kind].name);
         fputs("<div class=\"cpus\">\n", stream);
-        for (size_t i = 0; i < machine->cpu_limit; i++) {
+        FOR_EACH_CPU (cpu, &machine->tested) {
             char text[TALLY_TEXT_SIZE];
-            if (machine->cpus[i].cpu && machine->cpus[i].kind == kind)
-                markup_format(stream, "<b class=\"%s\" title=\"%s\">%zu</b>\n",
-                              verdict_name(tally_verdict(&tallies[i])), tally_text(&tallies[i], text), i);
+            if (machine->cpus[cpu].kind == kind)
+                markup_format(stream, "<b class=\"%s\" title=\"%s\">%u</b>\n",
+                              verdict_name(tally_verdict(&tallies[cpu])), tally_text(&tallies[cpu], text), cpu);
         }
         fputs("</div>\n", stream);
     }
@@ -117,37 +118,38 @@ static void write_cpu_map(FILE *stream, const GPtrArray *results, const struct m
 }
 
 /* A text log also counts failures of which it says nothing more. */
-static const struct result *fullest(const GPtrArray *records)
+static const struct record *fullest(const GPtrArray *records)
 {
     for (size_t i = 0; i < records->len; i++)
-        if (*result_in(records, i)->reason)
-            return result_in(records, i);
-    return result_in(records, 0);
+        if (*record_in(records, i)->shared->reason)
+            return record_in(records, i);
+    return record_in(records, 0);
 }
 
-static void write_failure(FILE *stream, const GPtrArray *records, bool is_open, const struct machine *machine)
+static void write_failure(FILE *stream, const GPtrArray *records, bool is_open)
 {
-    const struct result *result = fullest(records);
+    struct result result = result_of(fullest(records));
     struct tally tally = tally_of_records(records);
+    struct cpu_mask cpus = {0};
     char list[CPU_LIST_SIZE];
     for (size_t i = 0; i < records->len; i++)
-        machine_mark(machine, result_in(records, i)->cpu);
-    machine_list_marked(machine, list, sizeof list);
+        cpu_mask_add(&cpus, record_in(records, i)->cpu);
     markup_format(stream,
                   "<details class=\"failure\"%s><summary><b class=\"name\">%s</b> %s <span class=\"dim\">(%zu failed, "
                   "on cpu %s)</span></summary><pre>",
-                  is_open ? " open" : "", result->name, result->culprit, tally_total(&tally), list);
-    markup_result(stream, result);
+                  is_open ? " open" : "", result.name, result.culprit, tally_total(&tally),
+                  cpu_mask_text(&cpus, list, sizeof list));
+    markup_result(stream, &result);
     fputs("</pre></details>\n", stream);
 }
 
 static char *key_of_failure(const void *record)
 {
-    const struct result *result = &((const struct record *)record)->result;
+    const struct result *result = ((const struct record *)record)->shared;
     return result->verdict == VERDICT_FAIL ? g_strconcat(result->name, " ", result->culprit, NULL) : NULL;
 }
 
-static void write_failures(FILE *stream, const GPtrArray *results, const struct machine *machine)
+static void write_failures(FILE *stream, const GPtrArray *results)
 {
     g_autoptr(GPtrArray) failures = bins_by(results, key_of_failure);
     if (failures->len)
@@ -156,9 +158,8 @@ static void write_failures(FILE *stream, const GPtrArray *results, const struct 
     for (size_t i = 0; i < MIN(failures->len, LISTED_FAILURES); i++) {
         if (i == SHOWN_FAILURES)
             markup_format(stream, "<details><summary>%u more</summary>\n", failures->len - SHOWN_FAILURES);
-        bool has_new_culprit = g_hash_table_add(culprits, (char *)result_in(failures->pdata[i], 0)->culprit);
-        write_failure(stream, failures->pdata[i], has_new_culprit && g_hash_table_size(culprits) <= OPEN_FAILURES,
-                      machine);
+        bool has_new_culprit = g_hash_table_add(culprits, (char *)record_in(failures->pdata[i], 0)->shared->culprit);
+        write_failure(stream, failures->pdata[i], has_new_culprit && g_hash_table_size(culprits) <= OPEN_FAILURES);
     }
     if (failures->len > LISTED_FAILURES)
         markup_format(stream, "<p>%u more are among the cases below.</p>\n", failures->len - LISTED_FAILURES);
@@ -168,7 +169,7 @@ static void write_failures(FILE *stream, const GPtrArray *results, const struct 
 
 static char *key_of_case(const void *record)
 {
-    return g_strdup(((const struct record *)record)->result.name);
+    return g_strdup(((const struct record *)record)->shared->name);
 }
 
 void write_html(const struct saved_report *saved, const struct report *replayed, FILE *stream)
@@ -182,7 +183,7 @@ void write_html(const struct saved_report *saved, const struct report *replayed,
     fputs("</div>\n", stream);
     write_remarks(stream, saved);
     write_cpu_map(stream, results, &replayed->machine);
-    write_failures(stream, results, &replayed->machine);
+    write_failures(stream, results);
     if (cases->len)
         html_write_matrix(stream, cases, &replayed->machine);
     html_write_histograms(stream, cases);

@@ -17,16 +17,17 @@ void html_write_verdict(FILE *stream, enum verdict verdict)
 }
 
 /* The lines of a text log give two counts, but not the relation between them. */
-static bool has_gauge(const struct result *result)
+static bool has_gauge(const struct record *record)
 {
-    return result->sample_count && (*result->relation || *result->counters) && isfinite(result->observed) &&
-           isfinite(result->expected);
+    const struct result *result = record->shared;
+    return result->sample_count && (*result->relation || *result->counters) && isfinite(record->observed) &&
+           isfinite(record->expected);
 }
 
 /* -1 and 1 are the ends of the tolerance. Where there is none, any difference is off the scale. */
-static double signed_share(const struct result *result)
+static double signed_share(const struct record *record)
 {
-    double excess = result->observed - result->expected, allowed = fabs(result->tolerance * result->expected);
+    double excess = record->observed - record->expected, allowed = fabs(record->shared->tolerance * record->expected);
     return excess == 0 ? 0 : allowed == 0 ? copysign(INFINITY, excess) : excess / allowed;
 }
 
@@ -40,35 +41,36 @@ static bool allows_more(enum comparison comparison)
     return comparison == COMPARE_AT_LEAST || comparison == COMPARE_ABOVE;
 }
 
-double deviation_share(const struct result *result)
+double deviation_share(const struct record *record)
 {
-    if (!has_gauge(result))
+    if (!has_gauge(record))
         return -1;
-    double share = signed_share(result);
-    return (share < 0 ? allows_less : allows_more)(result->comparison) ? 0 : fabs(share);
+    double share = signed_share(record);
+    return (share < 0 ? allows_less : allows_more)(record->shared->comparison) ? 0 : fabs(share);
 }
 
-static void write_gauge(FILE *stream, const struct result *result)
+static void write_gauge(FILE *stream, const struct result *result, double share)
 {
     int band = result->tolerance == 0 ? 3 : 25;
     int from = allows_less(result->comparison) ? 0 : 50 - band, to = allows_more(result->comparison) ? 100 : 50 + band;
-    double place = 50 + 25 * fmax(-1.9, fmin(1.9, signed_share(result)));
+    double place = 50 + 25 * fmax(-1.9, fmin(1.9, share));
     fprintf(stream,
             "<span class=\"gauge %s\"><u style=\"left:%d%%;width:%d%%\"></u><s style=\"left:%.0f%%\"></s></span>",
             verdict_name(result->verdict), from, to - from, place);
 }
 
-void html_write_deviation(FILE *stream, const struct result *result)
+void html_write_deviation(FILE *stream, const struct record *record)
 {
-    if (!has_gauge(result))
+    if (!has_gauge(record))
         return;
-    double excess = result->observed - result->expected;
-    write_gauge(stream, result);
-    if (result->comparison != COMPARE_EQUAL)
-        markup_format(stream, "%s%g %s %g", result->verdict == VERDICT_FAIL ? "failed: " : "", result->observed,
-                      comparison_symbol(result->comparison), result->expected);
-    else if (result->tolerance != 0 && result->expected != 0)
-        fprintf(stream, "%+.3g%% (limit %.3g%%)", 100 * excess / fabs(result->expected), 100 * result->tolerance);
+    struct result result = result_of(record);
+    double excess = result.observed - result.expected;
+    write_gauge(stream, &result, signed_share(record));
+    if (result.comparison != COMPARE_EQUAL)
+        markup_format(stream, "%s%g %s %g", result.verdict == VERDICT_FAIL ? "failed: " : "", result.observed,
+                      comparison_symbol(result.comparison), result.expected);
+    else if (result.tolerance != 0 && result.expected != 0)
+        fprintf(stream, "%+.3g%% (limit %.3g%%)", 100 * excess / fabs(result.expected), 100 * result.tolerance);
     else if (excess != 0)
         fprintf(stream, "%+.8g, must be exact", excess);
     else
@@ -96,13 +98,13 @@ static void write_bins(FILE *stream, const struct result_histogram *histogram, d
     }
 }
 
-static void write_histogram(FILE *stream, const struct result *result, const struct result_histogram *histogram)
+static void write_histogram(FILE *stream, const struct record *record, const struct result_histogram *histogram)
 {
     double total = 0;
     for (size_t i = 0; i < histogram->bin_count; i++)
         total += histogram->samples[i];
-    markup_format(stream, "<figure><figcaption><span class=\"name\">%s</span> %s, cpu%u %s<br>", result->name,
-                  histogram->name, result->cpu, result->counters);
+    markup_format(stream, "<figure><figcaption><span class=\"name\">%s</span> %s, cpu%u %s<br>", record->shared->name,
+                  histogram->name, record->cpu, record->shared->counters);
     fprintf(stream, "<span class=\"dim\">%.0f samples; distance from the true distribution %.3f</span></figcaption>",
             total, histogram->distance);
     fprintf(stream, "<svg role=\"img\" viewBox=\"0 0 %d %d\">", CHART_LEFT + CHART_WIDTH,
@@ -117,7 +119,7 @@ void html_write_histograms(FILE *stream, const GPtrArray *cases)
     for (size_t i = 0; i < cases->len; i++) {
         const GPtrArray *records = cases->pdata[i];
         for (size_t j = 0; j < records->len; j++) {
-            const struct result *result = result_in(records, j);
+            const struct result *result = record_in(records, j)->shared;
             for (size_t k = 0; k < result->histogram_count && g_hash_table_size(drawn) < HISTOGRAM_LIMIT; k++) {
                 if (!g_hash_table_add(drawn, g_strconcat(result->name, " ", result->histograms[k].name, NULL)))
                     continue;
@@ -127,7 +129,7 @@ void html_write_histograms(FILE *stream, const GPtrArray *cases)
                         "by its offset in bytes; the line is its true share. This is reported, not judged.</p>\n"
                         "<div class=\"figures\">\n",
                         stream);
-                write_histogram(stream, result, &result->histograms[k]);
+                write_histogram(stream, record_in(records, j), &result->histograms[k]);
             }
         }
     }

@@ -8,6 +8,7 @@ static const char counter_separators[] = "/+, ";
 struct columns {
     char *names[COLUMN_LIMIT];
     size_t count;
+    GHashTable *by_counters; /* for each text such as "pmc0/pmc1", a bitmap of its columns */
 };
 
 /* How a CPU fared in a case: bitmaps of the verdicts on each counter, and after those of all its verdicts. */
@@ -17,8 +18,8 @@ struct fate {
 
 struct row {
     struct fate fate;
-    GArray *cpus;
-    const struct result *telling; /* the result to show */
+    struct cpu_mask *cpus;
+    const struct record *telling; /* the result to show */
 };
 
 static size_t column_of(const struct columns *columns, struct span counter)
@@ -38,10 +39,25 @@ static int compare_counters(const void *left, const void *right)
 static void add_columns(struct columns *columns, const GPtrArray *records)
 {
     for (size_t i = 0; i < records->len; i++) {
-        struct span rest = span_of(result_in(records, i)->counters), counter;
-        while (span_next_word(&rest, counter_separators, &counter))
+        const char *counters = record_in(records, i)->shared->counters;
+        if (!g_hash_table_insert(columns->by_counters, (char *)counters, NULL))
+            continue;
+        for (struct span rest = span_of(counters), counter; span_next_word(&rest, counter_separators, &counter);)
             if (column_of(columns, counter) == columns->count && columns->count < COLUMN_LIMIT)
                 columns->names[columns->count++] = g_strndup(counter.start, counter.length);
+    }
+}
+
+static void sort_columns(struct columns *columns)
+{
+    qsort(columns->names, columns->count, sizeof columns->names[0], compare_counters);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, columns->by_counters);
+    for (void *counters; g_hash_table_iter_next(&iterator, &counters, NULL);) {
+        size_t bitmap = 0;
+        for (struct span rest = span_of(counters), counter; span_next_word(&rest, counter_separators, &counter);)
+            bitmap |= (size_t)1 << column_of(columns, counter);
+        g_hash_table_iter_replace(&iterator, GSIZE_TO_POINTER(bitmap));
     }
 }
 
@@ -53,28 +69,28 @@ static enum verdict weightiest(unsigned bitmap)
     return tally_verdict(&tally);
 }
 
-static bool tells_more(const struct result *candidate, const struct result *best)
+static bool tells_more(const struct record *candidate, const struct record *best)
 {
-    if (!best || candidate->verdict != best->verdict)
-        return !best || weightiest(1u << candidate->verdict | 1u << best->verdict) == candidate->verdict;
+    enum verdict verdict = candidate->shared->verdict;
+    if (!best || verdict != best->shared->verdict)
+        return !best || weightiest(1u << verdict | 1u << best->shared->verdict) == verdict;
     return deviation_share(candidate) > deviation_share(best);
 }
 
-static void add_to_row(struct row *row, const struct columns *columns, const struct result *result)
+static void add_to_row(struct row *row, const struct columns *columns, const struct record *record)
 {
-    unsigned char bit = (unsigned char)(1u << result->verdict);
-    struct span rest = span_of(result->counters), counter;
-    while (span_next_word(&rest, counter_separators, &counter))
-        row->fate.verdicts[column_of(columns, counter)] |= bit;
+    unsigned char bit = (unsigned char)(1u << record->shared->verdict);
+    uint64_t used = GPOINTER_TO_SIZE(g_hash_table_lookup(columns->by_counters, record->shared->counters));
+    FOR_EACH_BIT (column, used)
+        row->fate.verdicts[column] |= bit;
     row->fate.verdicts[COLUMN_LIMIT] |= bit;
-    if (tells_more(result, row->telling))
-        row->telling = result;
+    if (tells_more(record, row->telling))
+        row->telling = record;
 }
 
 static void free_row(void *row)
 {
-    if (((struct row *)row)->cpus)
-        g_array_unref(((struct row *)row)->cpus);
+    g_free(((struct row *)row)->cpus);
     g_free(row);
 }
 
@@ -83,13 +99,13 @@ static GPtrArray *row_for_each_cpu(const GPtrArray *records, const struct column
     GPtrArray *rows = g_ptr_array_new_with_free_func(free_row);
     g_autoptr(GHashTable) by_cpu = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < records->len; i++) {
-        const struct result *result = result_in(records, i);
-        struct row *row = g_hash_table_lookup(by_cpu, GUINT_TO_POINTER(result->cpu));
+        const struct record *record = record_in(records, i);
+        struct row *row = g_hash_table_lookup(by_cpu, GUINT_TO_POINTER(record->cpu));
         if (!row) {
             g_ptr_array_add(rows, row = g_new0(struct row, 1));
-            g_hash_table_insert(by_cpu, GUINT_TO_POINTER(result->cpu), row);
+            g_hash_table_insert(by_cpu, GUINT_TO_POINTER(record->cpu), row);
         }
-        add_to_row(row, columns, result);
+        add_to_row(row, columns, record);
     }
     return rows;
 }
@@ -104,24 +120,21 @@ static void fold_rows(const GPtrArray *rows)
         g_autoptr(GBytes) fate = g_bytes_new_static(&row->fate, sizeof row->fate);
         struct row *first = g_hash_table_lookup(by_fate, fate);
         if (!first) {
-            row->cpus = g_array_new(false, false, sizeof(unsigned));
+            row->cpus = g_new0(struct cpu_mask, 1);
             g_hash_table_insert(by_fate, g_steal_pointer(&fate), first = row);
         }
-        g_array_append_val(first->cpus, row->telling->cpu);
+        cpu_mask_add(first->cpus, row->telling->cpu);
         if (tells_more(row->telling, first->telling))
             first->telling = row->telling;
     }
 }
 
-static void write_row(FILE *stream, const struct row *row, const char *name, const struct columns *columns,
-                      const struct machine *machine)
+static void write_row(FILE *stream, const struct row *row, const char *name, const struct columns *columns)
 {
     char list[CPU_LIST_SIZE];
-    for (size_t i = 0; i < row->cpus->len; i++)
-        machine_mark(machine, g_array_index(row->cpus, unsigned, i));
-    machine_list_marked(machine, list, sizeof list);
+    cpu_mask_text(row->cpus, list, sizeof list);
     markup_format(stream, "<span class=\"row\"><span class=\"name\">%s</span><span>%s</span><span>", name, list);
-    html_write_verdict(stream, row->telling->verdict);
+    html_write_verdict(stream, row->telling->shared->verdict);
     fputs("</span>", stream);
     for (size_t i = 0; i < MAX(columns->count, 1); i++) {
         enum verdict verdict = weightiest(row->fate.verdicts[i]);
@@ -136,7 +149,7 @@ static void write_row(FILE *stream, const struct row *row, const char *name, con
     if (deviation_share(row->telling) >= 0)
         html_write_deviation(stream, row->telling);
     else
-        markup_format(stream, "<span class=\"dim\">%s</span>", row->telling->reason);
+        markup_format(stream, "<span class=\"dim\">%s</span>", row->telling->shared->reason);
     fputs("</span></span>", stream);
 }
 
@@ -151,21 +164,21 @@ static void write_events(FILE *stream, const struct result *result)
 
 static void write_result(FILE *stream, const struct record *record)
 {
-    const struct result *result = &record->result;
+    const struct result *result = record->shared;
     char why[SENTENCE_SIZE];
     result_explain(result, why, sizeof why);
     fputs("<tr><td>", stream);
     html_write_verdict(stream, result->verdict);
     if (record->times > 1)
-        markup_format(stream, " &#215;%zu", record->times);
-    markup_format(stream, "<td class=\"whole\">cpu%u %s<td><code>%s</code><div class=\"dim\">%s</div>", result->cpu,
+        markup_format(stream, " &#215;%u", record->times);
+    markup_format(stream, "<td class=\"whole\">cpu%u %s<td><code>%s</code><div class=\"dim\">%s</div>", record->cpu,
                   result->counters, result->relation, why);
     if (result->sample_count)
-        markup_format(stream, "<td class=\"number\">%g<td class=\"number\">%g", result->observed, result->expected);
+        markup_format(stream, "<td class=\"number\">%g<td class=\"number\">%g", record->observed, record->expected);
     else
         fputs("<td><td>", stream);
     fputs("<td class=\"whole\">", stream);
-    html_write_deviation(stream, result);
+    html_write_deviation(stream, record);
     fputc('\n', stream);
 }
 
@@ -174,17 +187,17 @@ static void write_results(FILE *stream, const GPtrArray *records, const struct m
 {
     size_t listed = 0;
     fputs("<div>", stream);
-    write_events(stream, result_in(records, 0));
+    write_events(stream, record_in(records, 0)->shared);
     fputs("<table><tr><th>Verdict<th>Where<th>Relation<th class=\"number\">Observed<th class=\"number\">Expected<th>\n",
           stream);
     for (int routine = 0; routine <= 1; routine++) {
         for (size_t i = 0; i < records->len && listed < LISTED_RESULTS; i++) {
-            const struct result *result = result_in(records, i);
-            if (verdict_is_routine(result->verdict) != routine ||
-                (routine && result->cpu != result_in(records, 0)->cpu &&
-                 !machine_is_first_of_kind(machine, result->cpu)))
+            const struct record *record = record_in(records, i);
+            if (verdict_is_routine(record->shared->verdict) != routine ||
+                (routine && record->cpu != record_in(records, 0)->cpu &&
+                 !machine_is_first_of_kind(machine, record->cpu)))
                 continue;
-            write_result(stream, records->pdata[i]);
+            write_result(stream, record);
             listed++;
         }
     }
@@ -204,7 +217,7 @@ static void write_case(FILE *stream, const GPtrArray *records, const struct colu
     for (size_t i = 0; i < rows->len; i++) {
         const struct row *row = rows->pdata[i];
         if (row->cpus)
-            write_row(stream, row, i ? "" : row->telling->name, columns, machine);
+            write_row(stream, row, i ? "" : row->telling->shared->name, columns);
     }
     fputs("</summary>\n", stream);
     write_results(stream, records, machine);
@@ -218,10 +231,11 @@ static char *group_of_case(const void *records)
 
 static void write_group(FILE *stream, const GPtrArray *cases, const struct machine *machine)
 {
-    struct columns columns = {.count = 0};
+    g_autoptr(GHashTable) by_counters = g_hash_table_new(NULL, NULL);
+    struct columns columns = {.by_counters = by_counters};
     for (size_t i = 0; i < cases->len; i++)
         add_columns(&columns, cases->pdata[i]);
-    qsort(columns.names, columns.count, sizeof columns.names[0], compare_counters);
+    sort_columns(&columns);
 
     g_autofree char *name = group_of_case(cases->pdata[0]);
     markup_format(stream,

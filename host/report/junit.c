@@ -46,21 +46,22 @@ static struct tally tally_of_tests(const GPtrArray *records, const struct report
 {
     struct tally tally = {0};
     for (size_t i = 0; i < records->len; i++)
-        tally.of[result_in(records, i)->verdict] += tests_of(records->pdata[i], replayed);
+        tally.of[record_in(records, i)->shared->verdict] += tests_of(records->pdata[i], replayed);
     return tally;
 }
 
-static void write_suite(FILE *stream, const GPtrArray *records, const struct report *replayed)
+static void write_suite(FILE *stream, const GPtrArray *records, const struct report *replayed, bool with_machine)
 {
     struct tally tally = tally_of_tests(records, replayed);
     g_autofree char *name = key_of_group(records->pdata[0]);
     markup_format(stream, "<testsuite name=\"%s\"", name);
     write_counts(stream, &tally, 0);
-    write_properties(stream, &replayed->machine);
+    if (with_machine)
+        write_properties(stream, &replayed->machine);
     for (size_t i = 0; i < records->len; i++) {
-        const struct record *record = records->pdata[i];
-        for (size_t copy = 0; copy < tests_of(record, replayed); copy++)
-            write_test(stream, &record->result);
+        struct result result = result_of(record_in(records, i));
+        for (size_t copy = 0; copy < tests_of(record_in(records, i), replayed); copy++)
+            write_test(stream, &result);
     }
     fputs("</testsuite>\n", stream);
 }
@@ -86,8 +87,9 @@ void write_junit(const struct saved_report *saved, const struct report *replayed
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"pmutest\"", stream);
     struct tally tally = tally_of_tests(results, replayed);
     write_counts(stream, &tally, has_error);
+    /* CI systems show properties by suite, but a thousand groups need not repeat them. */
     for (size_t i = 0; i < groups->len; i++)
-        write_suite(stream, groups->pdata[i], replayed);
+        write_suite(stream, groups->pdata[i], replayed, i < GROUP_LIMIT);
     if (has_error)
         write_run_error(stream, replayed);
     fputs("</testsuites>\n", stream);

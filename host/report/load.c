@@ -1,73 +1,98 @@
 /* Tells which format a file is in, and hands it to that reader. */
 #include "host/files.h"
-#include "host/report/log.h"
 #include "host/report/readers.h"
 
 /* A default run on 8,192 CPUs fits. */
 static const size_t file_size_limit = (size_t)2 << 30;
 
-/* The harness's own layout is read line by line, which takes little memory and outlives damage. */
+/* The harness's own layout is read as a log, line by line, which is faster and outlives damage. */
 static bool may_be_rewritten_json(const char *text)
 {
     text += strspn(text, " \t\r\n");
-    struct span first_line = span_trim((struct span){text, strcspn(text, "\r\n")});
-    return *text == '{' && !(g_str_has_prefix(text, MARK_JSON) && first_line.start[first_line.length - 1] == '[');
+    if (!starts_with(text, MARK_JSON))
+        return *text == '{';
+    return !span_ends_with(span_trim((struct span){text, strcspn(text, "\r\n")}), "\"cpus\":[");
 }
 
-static bool read_log(struct saved_report *report, const GPtrArray *lines, enum report_format format, const char *name,
-                     GError **error)
+static bool read_lines(struct saved_report *report, struct log *log, struct problem *problem)
 {
-    char *const *first = (char *const *)lines->pdata;
-    if (format == REPORT_TEXT)
-        read_text_lines(report, first);
-    else if (format == REPORT_TAP)
-        read_tap_lines(report, first);
-    else if (!read_json_lines(report, first, name, error))
+    if (log->format == REPORT_TEXT)
+        read_text_lines(report, log);
+    else if (log->format == REPORT_TAP)
+        read_tap_lines(report, log);
+    else if (!read_json_lines(report, log, problem))
         return false;
-    if (log_ends_twice(lines, format))
-        saved_report_add_breakage(report, "the log is damaged: a later report than this one has lost its start");
-    return true;
+    return !report->excess;
 }
 
-static bool read_any(struct saved_report *report, char *text, const char *name, GError **error)
-{
-    json_error_t json_error = {.line = 0};
-    json_auto_t *document = may_be_rewritten_json(text) ? json_loads(text, JSON_DECODE_INT_AS_REAL, &json_error) : NULL;
-    if (document)
-        return read_json_document(report, document, name, error);
-    if (*text && g_str_has_prefix(MARK_JSON, text)) {
-        saved_check_ending(report, &(struct ending){0});
-        return true;
-    }
-
-    enum report_format format;
-    g_autoptr(GPtrArray) lines = log_find_report(text, &format, &report->earlier_reports);
-    if (lines)
-        return read_log(report, lines, format, name, error);
-    if (json_error.line > 0)
-        return error_set(error, "%s:%d:%d: %s", name, json_error.line, json_error.column, json_error.text);
-    return error_set(error, "%s: holds no pmutest report, neither as JSON nor in a console log", name);
-}
-
-static struct saved_report *read_and_free(char *text, const char *name, GError **error)
+static struct saved_report *read_log(struct log *log, const char *name, GError **error)
 {
     struct saved_report *report = saved_report_new();
-    if (!read_any(report, text, name, error))
-        g_clear_pointer(&report, saved_report_free);
-    g_free(text);
+    struct problem problem = {0};
+    if (!read_lines(report, log, &problem)) {
+        error_set(error, "%s:%zu: %s", name, log->line_number, report->excess ? report->excess : problem.cause);
+        saved_report_free(report);
+        return NULL;
+    }
+    for (struct span line; log_next_line(log, &line);)
+        continue;
+    if (log->ends_twice)
+        saved_report_add_breakage(report, "the log is damaged: a later report than this one has lost its start");
+    report->earlier_reports = log->earlier_reports;
     return report;
+}
+
+/* Sets either the report or the error. */
+static enum document read_document(const char *text, const char *name, struct saved_report **report, GError **error)
+{
+    struct problem problem = {0};
+    *report = saved_report_new();
+    enum document document = read_json_document(*report, text, &problem);
+    if ((*report)->excess) {
+        g_strlcpy(problem.cause, (*report)->excess, sizeof problem.cause);
+        document = DOCUMENT_REFUSED;
+    }
+    if (document != DOCUMENT_READ) {
+        error_from_problem(error, &problem, name, text);
+        g_clear_pointer(report, saved_report_free);
+    }
+    return document;
+}
+
+static struct saved_report *read_any(char *text, const char *name, GError **error)
+{
+    struct saved_report *report = NULL;
+    if (*text && strncmp(text, MARK_JSON, strnlen(text, sizeof MARK_JSON)) == 0) {
+        saved_check_ending(report = saved_report_new(), &(struct ending){0});
+        return report;
+    }
+
+    /* A log may open with a brace too, or with a report that a reset cut short. */
+    g_autoptr(GError) refusal = NULL;
+    enum document document =
+        may_be_rewritten_json(text) ? read_document(text, name, &report, &refusal) : DOCUMENT_MAY_BE_LOG;
+    struct log log;
+    if (report)
+        return report;
+    if (document == DOCUMENT_MAY_BE_LOG && log_open(&log, text))
+        return read_log(&log, name, error);
+    if (refusal)
+        g_propagate_error(error, g_steal_pointer(&refusal));
+    else
+        error_set(error, "%s: holds no pmutest report, neither as JSON nor in a console log", name);
+    return NULL;
 }
 
 struct saved_report *saved_report_parse(const char *bytes, size_t length, const char *name, GError **error)
 {
-    char *text = bytes_to_text(bytes, length, name, error);
-    return text ? read_and_free(text, name, error) : NULL;
+    g_autofree char *text = bytes_to_text(bytes, length, name, error);
+    return text ? read_any(text, name, error) : NULL;
 }
 
 struct saved_report *saved_report_load(const char *path, GError **error)
 {
-    char *text = file_read_text(path, file_size_limit, error);
-    struct saved_report *report = text ? read_and_free(text, path, error) : NULL;
+    g_autofree char *text = file_read_text(path, file_size_limit, error);
+    struct saved_report *report = text ? read_any(text, path, error) : NULL;
     if (report && report->earlier_reports)
         error_print("warning: %s holds %zu reports, and only the last is read", path, report->earlier_reports + 1);
     return report;

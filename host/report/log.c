@@ -1,130 +1,71 @@
 #include "host/report/log.h"
 
-#include <string.h>
+#include <glib.h>
 
 #include "core/report/layout.h"
-#include "core/report/output.h"
+#include "host/report/terminal.h"
 
-enum {
-    TERMINAL_WIDTH = 80,
-    ESCAPE = 0x1b,
-    NO_BREAK_SPACE = 0xa0,
-    BYTE_ORDER_MARK = 0xfeff,
-    REPLACEMENT_CHARACTER = 0xfffd
-};
-
-static const char *skip_range(const char *text, char first, char last)
-{
-    while (*text >= first && *text <= last)
-        text++;
-    return text;
-}
-
-/* ECMA-48, section 5: after ESC come "[" and parameters, or a string, or intermediate bytes; then one final byte. */
-static const char *skip_escape_sequence(const char *text)
-{
-    if (*text == ']') {
-        text += strcspn(text, "\a\033\r\n");
-        return text + (*text == '\a');
-    }
-    text = *text == '[' ? skip_range(text + 1, ' ', '?') : skip_range(text, ' ', '/');
-    return text + (*text >= '0' && *text <= '~');
-}
-
-/* Line noise, and what a NUL was decoded to, are dropped with the control characters. */
-static void strip_unprintable(char *text)
-{
-    char *to = text;
-    for (const char *from = text; *from;) {
-        if ((*from >= ' ' && *from <= '~') || *from == '\n') {
-            *to++ = *from++;
-            continue;
-        }
-        const char *start = from;
-        uint32_t character = next_character(&from);
-        if (character == ESCAPE)
-            from = skip_escape_sequence(from);
-        else if (character == '\r')
-            *to++ = '\n';
-        else if (character == NO_BREAK_SPACE && from - start > 1) /* a log that was copied from a web page */
-            *to++ = ' ';
-        else if (from - start > 1 && character != BYTE_ORDER_MARK && character != REPLACEMENT_CHARACTER)
-            while (start < from)
-                *to++ = *start++;
-    }
-    *to = '\0';
-}
-
-static GPtrArray *split_lines(char *text)
-{
-    GPtrArray *lines = g_ptr_array_new_null_terminated(0, NULL, true);
-    char *rest = NULL;
-    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
-        if (line[strspn(line, " ")])
-            g_ptr_array_add(lines, line);
-    return lines;
-}
+enum { TERMINAL_WIDTH = 80 };
 
 struct start {
-    size_t line, column;
+    char *mark;
     enum report_format format;
 };
 
-static bool find_mark(const char *line, struct start *start)
+static char *start_of_line(char *text, const char *inside)
 {
-    const char *mark = strstr(line, MARK_START);
-    if (mark && !g_str_has_prefix(line + (*line == ','), "{\"")) {
-        bool is_comment = mark - line >= 2 && g_str_has_prefix(mark - 2, "# ");
-        start->format = is_comment ? REPORT_TAP : REPORT_TEXT;
-        mark -= is_comment ? 2 : 0;
-    } else if ((mark = strstr(line, MARK_JSON))) {
-        start->format = REPORT_JSON;
-    } else {
-        return false;
-    }
-    start->column = (size_t)(mark - line);
-    return true;
+    char *newline = memrchr(text, '\n', (size_t)(inside - text));
+    return newline ? newline + 1 : text;
 }
 
-static bool find_start(const GPtrArray *lines, struct start *start)
+static char *find_in(struct span text, const char *mark)
 {
-    for (start->line = lines->len; start->line-- > 0;)
-        if (find_mark(lines->pdata[start->line], start))
-            return true;
+    return memmem(text.start, text.length, mark, strlen(mark));
+}
+
+/* JSON keeps users' text as it is, so a record may hold the mark of a text report. */
+static bool find_mark(struct span line, struct start *start)
+{
+    char *mark = find_in(line, MARK_START);
+    struct span before = span_between(line.start, mark ? mark : line.start);
+    if (mark && !find_in(before, "{\"")) {
+        bool is_comment = span_ends_with(before, "# ");
+        *start = (struct start){is_comment ? mark - strlen("# ") : mark, is_comment ? REPORT_TAP : REPORT_TEXT};
+    } else if ((mark = find_in(line, MARK_JSON))) {
+        *start = (struct start){mark, REPORT_JSON};
+    }
+    return mark;
+}
+
+/* Returns the number of reports, and the start of the last. */
+static size_t find_starts(char *text, const char *end, struct start *start)
+{
+    size_t count = 0;
+    for (char *at = text; (at = find_in(span_between(at, end), "pmutest")); at = strchrnul(at, '\n'))
+        count += find_mark(span_between(start_of_line(text, at), strchrnul(at, '\n')), start);
+    if (count)
+        return count;
     /* This mark comes second, because a kernel that boots afterwards may print it too. */
-    for (start->line = lines->len; start->line-- > 0;) {
-        const char *line = lines->pdata[start->line], *mark = strstr(line, MARK_TAP);
-        if (mark) {
-            *start = (struct start){start->line, (size_t)(mark - line), REPORT_TAP};
-            return true;
-        }
-    }
-    return false;
+    for (char *at = text; (at = find_in(span_between(at, end), MARK_TAP)); at++)
+        *start = (struct start){at, REPORT_TAP};
+    return start->mark != NULL;
 }
 
-static char shape_of(char character)
+static char *after_stamp(const struct log *log, char *line)
 {
-    return (char)(g_ascii_isdigit(character) || character == ' ' ? '0' : g_ascii_isalpha(character) ? 'a' : character);
+    return log->stamp[0] ? line + stamp_length(line, span_of(log->stamp)) : line;
 }
 
-static bool starts_like(const char *line, const char *model, size_t length)
+/* What stands before the start mark is a logger's stamp if the next line has its like. */
+static void learn_stamp(struct log *log, struct span before_mark)
 {
-    for (size_t i = 0; i < length; i++)
-        if (!line[i] || shape_of(line[i]) != shape_of(model[i]))
-            return false;
-    return true;
-}
-
-/* What stands before the start mark is a logger's time stamp if it holds a digit, and the next line has its like. */
-static void strip_stamps(GPtrArray *lines, size_t length)
-{
-    char *first = lines->pdata[0];
-    bool is_stamped =
-        lines->len > 1 && strcspn(first, "0123456789") < length && starts_like(lines->pdata[1], first, length);
-    for (size_t i = 1; i < lines->len && is_stamped; i++)
-        if (starts_like(lines->pdata[i], first, length))
-            lines->pdata[i] = (char *)lines->pdata[i] + length;
-    lines->pdata[0] = first + length;
+    char *next = strchrnul(log->rest, '\n');
+    if (before_mark.length > LONGEST_STAMP)
+        return;
+    memcpy(log->stamp, before_mark.start, before_mark.length);
+    next += strspn(next, "\n");
+    if (after_stamp(log, next) == next)
+        log->stamp[0] = '\0';
 }
 
 static bool starts_afresh(const char *line)
@@ -132,76 +73,88 @@ static bool starts_afresh(const char *line)
     static const char *const starts[] = {
         "ok ",       "not ok ",     "# ",         "1..",          "Bail out!",  "{\"case\"",     "{\"number\"",
         "{\"note\"", "{\"broken\"", "{\"error\"", "{\"running\"", "{\"round\"", "],\"records\"", "],\"summary\""};
-    if (g_str_has_prefix(line, ",{"))
+    if (starts_with(line, ",{"))
         line++;
     for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
-        if (g_str_has_prefix(line, starts[i]) && !g_str_has_prefix(line, "# SKIP") && !g_str_has_prefix(line, "# TODO"))
-            return true;
+        if (starts_with(line, starts[i]))
+            return !starts_with(line, "# SKIP") && !starts_with(line, "# TODO");
     return false;
-}
-
-static bool was_wrapped(const GPtrArray *lines)
-{
-    for (size_t i = 0; i < lines->len; i++)
-        if (strlen(lines->pdata[i]) > TERMINAL_WIDTH && starts_afresh(lines->pdata[i]))
-            return false;
-    return true;
 }
 
 /* Some firmware breaks its serial lines where the screen ends. */
-static void join_wrapped_lines(GPtrArray *lines)
+static bool was_wrapped(const struct log *log)
 {
-    guint kept = 0;
-    char *full_line_end = NULL;
-    for (size_t i = 0; i < lines->len; i++) {
-        char *line = lines->pdata[i];
-        size_t length = strlen(line);
-        if (full_line_end && !starts_afresh(line))
-            line = memmove(full_line_end, line, length + 1);
-        else
-            lines->pdata[kept++] = line;
-        full_line_end = length == TERMINAL_WIDTH ? line + length : NULL;
+    for (char *line = log->rest, *end; line < log->end; line = end + 1) {
+        end = strchrnul(line, '\n');
+        if (end - line <= TERMINAL_WIDTH)
+            continue;
+        line = after_stamp(log, line);
+        if (end - line > TERMINAL_WIDTH && starts_afresh(line))
+            return false;
     }
-    g_ptr_array_remove_range(lines, kept, lines->len - kept);
+    return true;
 }
 
-bool log_ends_twice(const GPtrArray *lines, enum report_format format)
+bool log_open(struct log *log, char *text)
+{
+    struct start start = {0};
+    *log = (struct log){.end = text + strip_unprintable(text)};
+    size_t count = find_starts(text, log->end, &start);
+    if (!count)
+        return false;
+    log->format = start.format;
+    log->earlier_reports = count - 1;
+    log->rest = start.mark;
+    for (const char *at = text; (at = memchr(at, '\n', (size_t)(start.mark - at))); at++)
+        log->line_number++;
+    learn_stamp(log, span_between(start_of_line(text, start.mark), start.mark));
+    log->is_wrapped = start.format != REPORT_TEXT && was_wrapped(log);
+    return true;
+}
+
+bool log_is_finished(const struct log *log)
+{
+    return log->rest == log->end;
+}
+
+/* Takes the line at `rest`, and moves on to the text of the next that is not empty. Returns the end of the line. */
+static char *take_line(struct log *log)
+{
+    char *end = strchrnul(log->rest, '\n');
+    log->line_number += 1 + log->empty_lines;
+    log->empty_lines = 0;
+    for (log->rest = end; *log->rest == '\n'; log->empty_lines += *log->rest == '\n')
+        log->rest = after_stamp(log, log->rest + 1);
+    return end;
+}
+
+static void watch_for_ends(struct log *log, const char *line)
 {
     static const char *const marks[] = {
         [REPORT_TEXT] = MARK_END, [REPORT_TAP] = "# " MARK_END, [REPORT_JSON] = MARK_JSON_END};
-    bool has_ended = false;
-    for (size_t i = 0; i < lines->len; i++) {
-        for (enum report_format other = 0; other < REPORT_FORMAT_COUNT && has_ended; other++)
-            if (g_str_has_prefix(lines->pdata[i], marks[other]))
-                return true;
-        has_ended = has_ended || g_str_has_prefix(lines->pdata[i], marks[format]);
+    for (enum report_format format = 0; format < REPORT_FORMAT_COUNT && log->has_ended; format++)
+        log->ends_twice = log->ends_twice || starts_with(line, marks[format]);
+    log->has_ended = log->has_ended || starts_with(line, marks[log->format]);
+}
+
+bool log_next_line(struct log *log, struct span *line)
+{
+    while (!log_is_finished(log)) {
+        char *start = log->rest, *end = take_line(log);
+        for (size_t length = (size_t)(end - start);
+             log->is_wrapped && length == TERMINAL_WIDTH && !log_is_finished(log) && !starts_afresh(log->rest);) {
+            const char *part = log->rest;
+            length = (size_t)(take_line(log) - part);
+            end = (char *)memmove(end, part, length) + length;
+        }
+        while (end > start && end[-1] == ' ')
+            end--;
+        if (end == start)
+            continue;
+        *end = '\0';
+        *line = span_between(start, end);
+        watch_for_ends(log, start);
+        return true;
     }
     return false;
-}
-
-static size_t count_starts(const GPtrArray *lines, size_t end)
-{
-    struct start unused;
-    size_t count = 0;
-    for (size_t i = 0; i < end; i++)
-        count += find_mark(lines->pdata[i], &unused);
-    return count;
-}
-
-GPtrArray *log_find_report(char *text, enum report_format *format, size_t *earlier)
-{
-    strip_unprintable(text);
-    g_autoptr(GPtrArray) lines = split_lines(text);
-    struct start start;
-    if (!find_start(lines, &start))
-        return NULL;
-    *format = start.format;
-    *earlier = count_starts(lines, start.line);
-    g_ptr_array_remove_range(lines, 0, (guint)start.line);
-    strip_stamps(lines, start.column);
-    if (start.format != REPORT_TEXT && was_wrapped(lines))
-        join_wrapped_lines(lines);
-    for (size_t i = 0; i < lines->len; i++)
-        g_strchomp(lines->pdata[i]);
-    return g_steal_pointer(&lines);
 }

@@ -1,16 +1,37 @@
-/* Cuts the last report out of a console log. */
+/* Cuts the last report out of a console log, and hands out its lines. */
 #pragma once
 
-#include <glib.h>
+#include <string.h>
 
 #include "core/report/setup.h"
 
-/*
- * Returns the lines from the report's start to the end of the log, or NULL if it holds no report. They are free of
- * escape codes, time stamps and the breaks that an 80-column terminal adds; none is blank, and a NULL follows the last.
- * They point into the text, which is changed. The reports before that one are counted in `earlier`.
- */
-GPtrArray *log_find_report(char *text, enum report_format *format, size_t *earlier);
+enum { LONGEST_STAMP = 200 };
 
-/* Whether those lines go on to the end of a later report, whose start was lost. */
-bool log_ends_twice(const GPtrArray *lines, enum report_format format);
+struct log {
+    enum report_format format;
+    size_t earlier_reports;
+    size_t line_number; /* of the latest line, in the whole log */
+    bool ends_twice;    /* the lines so far go on to the end of a later report, whose start was lost */
+
+    char *rest, *end;
+    char stamp[LONGEST_STAMP + 1]; /* what a logger put before the first line, if it does so before each */
+    size_t empty_lines;            /* before `rest` */
+    bool is_wrapped, has_ended;
+};
+
+/* False if the text holds no report. It is changed, and must outlive the log. */
+bool log_open(struct log *log, char *text);
+
+/*
+ * Takes the next line, from the report's start to the end of the log. It is free of escape codes, time stamps and the
+ * breaks that an 80-column terminal adds. It is not blank, and ends in a NUL.
+ */
+bool log_next_line(struct log *log, struct span *line);
+
+bool log_is_finished(const struct log *log);
+
+/* Unlike GLib's, it does not measure the line first. */
+static inline bool starts_with(const char *line, const char *prefix)
+{
+    return *line == *prefix && strncmp(line, prefix, strlen(prefix)) == 0;
+}

@@ -4,7 +4,8 @@ enum { REPLACEMENT_CHARACTER = 0xfffd, DIGITS = 8 };
 
 static bool is_plain(char character)
 {
-    return (character >= ' ' && character <= '~' && !strchr("<>&\"'", character)) || character == '\n';
+    bool is_special = character == '<' || character == '>' || character == '&' || character == '"' || character == '\'';
+    return (character >= ' ' && character <= '~' && !is_special) || character == '\n';
 }
 
 void markup_text(FILE *stream, const char *text)
@@ -34,7 +35,7 @@ void markup_format(FILE *stream, const char *format, ...)
         else if (*format == 'g')
             fputs(number_text(va_arg(arguments, double), DIGITS, number), stream);
         else if (*format == 'u')
-            fprintf(stream, "%u", va_arg(arguments, unsigned));
+            fputs(number_text(va_arg(arguments, unsigned), DIGITS, number), stream);
         else if (*format++ == 'z')
             fprintf(stream, "%zu", va_arg(arguments, size_t));
     }

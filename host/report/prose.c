@@ -5,35 +5,13 @@ void prose_begin(struct prose *prose, struct saved_report *report)
     *prose = (struct prose){.report = report, .field.text = g_string_new(NULL)};
 }
 
-static bool verdict_from_span(struct span name, enum verdict *verdict)
-{
-    char word[sizeof "unproven "];
-    text_format(word, sizeof word, "%.*s", SPAN_ARGUMENTS(name));
-    return verdict_from_name(word, verdict);
-}
-
-bool tally_from_text(struct span text, struct tally *tally)
-{
-    struct span part, name, digits;
-    *tally = (struct tally){0};
-    while (span_next_word(&text, ",", &part)) {
-        enum verdict verdict;
-        uint64_t count;
-        if (!span_split(span_trim(part), ' ', &name, &digits) || !verdict_from_span(name, &verdict) ||
-            !span_to_number(digits, &count) || tally->of[verdict])
-            return false;
-        tally->of[verdict] = count;
-    }
-    return tally_total(tally) > 0;
-}
-
 void result_read_explanation(struct saved_report *report, struct result *result, const char *text)
 {
     struct span source, reason;
     if (result->verdict == VERDICT_KNOWN) {
         span_split(span_of(text), ':', &source, &reason);
-        g_autofree char *name = g_strndup(source.start, source.length);
-        result->erratum = saved_text(report, g_str_has_prefix(name, "erratum ") ? name + strlen("erratum ") : "");
+        size_t skipped = starts_with(source.start, "erratum ") ? MIN(strlen("erratum "), source.length) : source.length;
+        result->erratum = saved_span(report, (struct span){source.start + skipped, source.length - skipped});
         text = reason.start;
     }
     result->reason = saved_text(report, text);
@@ -41,8 +19,15 @@ void result_read_explanation(struct saved_report *report, struct result *result,
 
 const char *prose_failure_name(const char *line)
 {
-    const char *name = g_str_has_prefix(line, "FAIL ") ? line + strlen("FAIL ") : NULL;
+    const char *name = starts_with(line, "FAIL ") ? line + strlen("FAIL ") : NULL;
     return name && !strchr(name, ' ') ? name : NULL;
+}
+
+static void explain_latest(struct prose *prose, struct record *record, const char *text)
+{
+    struct result result = result_of(record);
+    result_read_explanation(prose->report, &result, text);
+    saved_change_result(prose->report, record, &result);
 }
 
 static void end_field(struct prose *prose)
@@ -52,13 +37,24 @@ static void end_field(struct prose *prose)
     if (prose->field.kind == FIELD_MACHINE)
         saved_add_line(prose->report, label, text);
     if (prose->field.kind == FIELD_FAILURE)
-        failure_read_field(prose->report, prose->failure, label, text);
-    if (prose->field.kind == FIELD_VERDICT && verdict_from_name(label, &verdict) && prose->latest[verdict])
-        result_read_explanation(prose->report, prose->latest[verdict], text);
+        failure_read_field(prose->report, &prose->failure_so_far, label, text);
+    if (prose->field.kind == FIELD_VERDICT && verdict_from_name(span_of(label), &verdict) && prose->latest[verdict])
+        explain_latest(prose, prose->latest[verdict], text);
     for (enum remark kind = 0; kind < REMARK_COUNT && prose->field.kind == FIELD_REMARK; kind++)
         if (g_str_equal(label, remark_name(kind)))
             saved_add_remark(prose->report, kind, text);
     prose->field.kind = FIELD_NONE;
+}
+
+void prose_set_failure(struct prose *prose, struct record *failure)
+{
+    if (prose->field.kind != FIELD_NONE)
+        end_field(prose);
+    if (prose->failure)
+        saved_change_result(prose->report, prose->failure, &prose->failure_so_far);
+    prose->failure = failure;
+    if (failure)
+        prose->failure_so_far = result_of(failure);
 }
 
 static void add_to_field(struct prose *prose, const char *line)
@@ -111,17 +107,17 @@ static void read_end_mark(struct prose *prose, const char *text)
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         if (!strchr(text, ')') || !span_next_word(&rest, " (/", &digits) || !span_to_number(digits, &numbers[i]))
             return;
-    prose->ending = (struct ending){.is_present = true, .status = (unsigned)numbers[0]};
+    prose->ending = (struct ending){.is_present = true, .status = numbers[0]};
     for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
         prose->ending.tally.of[verdict] = numbers[1 + verdict];
 }
 
 void prose_read(struct prose *prose, const char *line)
 {
-    if (g_str_has_prefix(line, MARK_START)) {
+    if (starts_with(line, MARK_START)) {
         prose->has_start = true;
         prose->report->setup.version = saved_text(prose->report, line + strlen(MARK_START));
-    } else if (g_str_has_prefix(line, MARK_END)) {
+    } else if (starts_with(line, MARK_END)) {
         read_end_mark(prose, line + strlen(MARK_END));
     } else {
         start_field(prose, line);
@@ -131,22 +127,20 @@ void prose_read(struct prose *prose, const char *line)
 void prose_finish(struct prose *prose)
 {
     struct saved_report *report = prose->report;
-    end_field(prose);
+    prose_set_failure(prose, NULL);
     g_string_free(prose->field.text, true);
     if (!report->setup.description)
         saved_add_line(report, LABEL_CPU, "not in the log");
 
-    g_autofree bool *is_named = g_new0(bool, SAVED_CPU_LIMIT);
+    struct cpu_mask named = {0};
     for (size_t i = 0; i < report->records->len; i++) {
         const struct record *record = saved_result_at(report, i);
         if (record)
-            is_named[record->result.cpu] = true;
+            cpu_mask_add(&named, record->cpu);
     }
-    for (unsigned number = 0; number < SAVED_CPU_LIMIT; number++) {
-        if (is_named[number]) {
-            struct cpu *cpu = SAVED_NEW(report, struct cpu, 1);
-            cpu->number = number;
-            g_ptr_array_add(report->cpus, cpu);
-        }
+    FOR_EACH_CPU (number, &named) {
+        struct cpu *cpu = SAVED_NEW(report, struct cpu, 1);
+        cpu->number = number;
+        g_ptr_array_add(report->cpus, cpu);
     }
 }

@@ -1,7 +1,7 @@
 /* Reads what text reports and TAP's comments have in common: the machine, remarks, failures in full and the end. */
 #pragma once
 
-#include "host/report/records.h"
+#include "host/report/readers.h"
 
 enum field_kind { FIELD_NONE, FIELD_MACHINE, FIELD_REMARK, FIELD_FAILURE, FIELD_VERDICT };
 
@@ -10,8 +10,12 @@ struct prose {
     bool has_start, is_past_machine;
     struct ending ending;
 
-    /* The reader of the format sets these: the results that the lines to come may say more of. */
-    struct result *failure, *latest[VERDICT_COUNT];
+    /* The reader of the format sets these: the results to which a line such as "skip: why" would belong. */
+    struct record *latest[VERDICT_COUNT];
+
+    /* The failure whose fields are being read, if any, and what they have said so far. */
+    struct record *failure;
+    struct result failure_so_far;
 
     /* The latest field, which the next line may continue. */
     struct {
@@ -28,6 +32,9 @@ void prose_begin(struct prose *prose, struct saved_report *report);
 /* True if the line goes on with the latest field. If not, that field is complete and takes effect. */
 bool prose_continues(struct prose *prose, const char *line);
 
+/* Completes the latest field and failure. The fields to come belong to this one, which may be NULL. */
+void prose_set_failure(struct prose *prose, struct record *failure);
+
 /* Takes a line that continues nothing. Passes over any that it does not know. */
 void prose_read(struct prose *prose, const char *line);
 
@@ -36,9 +43,6 @@ void prose_finish(struct prose *prose);
 
 /* The name in the line that opens a failure in full, or NULL for any other line. */
 const char *prose_failure_name(const char *line);
-
-/* Reads all of "FAIL 2, pass 10". */
-bool tally_from_text(struct span text, struct tally *tally);
 
 /* Takes apart what result_explain() wrote. */
 void result_read_explanation(struct saved_report *report, struct result *result, const char *text);

@@ -1,7 +1,14 @@
 /* Reads back the fields that result_write_in_full() wrote. */
 #include "host/report/prose.h"
 
-enum { TERM_LIMIT = 32, REGISTER_LIMIT = 8 };
+/* Returns the array, or a copy, with room for one more. The room doubles at each power of two. */
+static void *with_room(struct saved_report *report, const void *array, size_t count, size_t size)
+{
+    if (count & (count - 1))
+        return (void *)array;
+    void *larger = saved_take(report, MAX(2 * count, 1), size);
+    return count ? memcpy(larger, array, count * size) : larger;
+}
 
 /* Cuts off and returns what follows the first `separator`; "" if there is none. */
 static char *cut_after(char *text, const char *separator)
@@ -18,7 +25,7 @@ static void read_place(struct saved_report *report, struct result *result, char 
 {
     uint64_t cpu;
     result->counters = saved_text(report, cut_after(text, " "));
-    if (span_to_number(span_of(cut_after(text, "cpu")), &cpu) && cpu < SAVED_CPU_LIMIT)
+    if (span_to_number(span_of(cut_after(text, "cpu")), &cpu) && saved_allows_cpu(report, cpu))
         result->cpu = (unsigned)cpu;
 }
 
@@ -27,31 +34,30 @@ static void read_expected(struct result *result, char *text)
 {
     result->tolerance = g_ascii_strtod(cut_after(text, " within "), NULL) / 100;
     result_set_sides(result, result->observed, g_ascii_strtod(cut_after(text, " "), NULL));
-    (void)comparison_from_symbol(text, &result->comparison);
+    (void)comparison_from_symbol(span_of(text), &result->comparison);
 }
 
 /* "original = 1000 on pmc0: cpu/event=0x3c/" */
 static void read_term(struct saved_report *report, struct result *result, char *text)
 {
-    if (!result->terms)
-        result->terms = SAVED_NEW(report, struct result_term, TERM_LIMIT);
-    if (result->term_count == TERM_LIMIT)
-        return;
-    struct result_term *term = (struct result_term *)&result->terms[result->term_count++];
+    struct result_term *terms = with_room(report, result->terms, result->term_count, sizeof *terms);
+    struct result_term *term = &terms[result->term_count++];
+    result->terms = terms;
     term->event = saved_text(report, cut_after(text, ": "));
     term->counter = saved_text(report, cut_after(text, " on "));
     term->value = g_ascii_strtod(cut_after(text, " = "), NULL);
     term->name = saved_text(report, text);
-    term->registers = SAVED_NEW(report, struct result_register, REGISTER_LIMIT);
 }
 
 /* "IA32_PERFEVTSEL0 (0x186) = 0x43003c: event=0x3c usr os enable" */
 static void read_register(struct saved_report *report, struct result *result, char *text)
 {
-    struct result_term *term = result->term_count ? (struct result_term *)&result->terms[result->term_count - 1] : NULL;
-    if (!term || term->register_count == REGISTER_LIMIT)
+    if (!result->term_count)
         return;
-    struct result_register *written = (struct result_register *)&term->registers[term->register_count++];
+    struct result_term *term = (struct result_term *)&result->terms[result->term_count - 1];
+    struct result_register *registers = with_room(report, term->registers, term->register_count, sizeof *registers);
+    struct result_register *written = &registers[term->register_count++];
+    term->registers = registers;
     written->fields = saved_text(report, cut_after(text, ": "));
     written->value = g_ascii_strtoull(cut_after(text, ") = "), NULL, 16);
     written->address = (uint32_t)g_ascii_strtoull(cut_after(text, " ("), NULL, 16);

@@ -1,9 +1,11 @@
 /* Reads a report from a console that carried text. That holds counts of results, and only failures one by one. */
 #include "host/report/prose.h"
-#include "host/report/readers.h"
 
-/* The most records that lists of CPUs may unfold into: three verdicts in ten groups on the largest machine. */
-enum { FOLDED_LIMIT = 30 * SAVED_CPU_LIMIT };
+/* The most records that a log's counts may become: 128 for each CPU of the largest machine, which needs about 50. */
+enum { COUNT_LIMIT = 128 * CPU_LIMIT };
+
+/* How a line names the later rounds of a soak. */
+static const char rounds_prefix[] = "rounds.";
 
 struct text_reader {
     struct prose prose;
@@ -12,18 +14,43 @@ struct text_reader {
     const char *name;    /* of the latest line, until its results have been read */
     GPtrArray *counted;  /* records: failures as the lines count them */
     GPtrArray *detailed; /* records: failures in full, which those counts include */
-    size_t unfolded;
+    size_t counts;
 };
 
-static struct result *add_results(struct text_reader *reader, unsigned cpu, enum verdict verdict, size_t times)
+/* Reads all of "FAIL 2, pass 10". */
+static bool tally_from_text(struct span text, struct tally *tally)
 {
-    if (!times || times > SAVED_TIMES_LIMIT)
-        return NULL;
-    struct record *record = saved_add_result(reader->prose.report, reader->name, cpu, verdict);
-    record->times = times;
-    if (verdict == VERDICT_FAIL)
+    struct span part, name, digits;
+    *tally = (struct tally){0};
+    while (span_next_word(&text, ",", &part)) {
+        enum verdict verdict;
+        uint64_t count;
+        if (!span_split(span_trim(part), ' ', &name, &digits) || !verdict_from_name(name, &verdict) ||
+            !span_to_number(digits, &count) || tally->of[verdict])
+            return false;
+        tally->of[verdict] = count;
+    }
+    return tally_total(tally) > 0;
+}
+
+static struct record *add_count(struct text_reader *reader, const struct result *result, size_t times)
+{
+    struct saved_report *report = reader->prose.report;
+    struct record *record = saved_add_result(report, result, times);
+    if (result->verdict == VERDICT_FAIL)
         g_ptr_array_add(reader->counted, record);
-    return &record->result;
+    (void)saved_within(report, ++reader->counts, COUNT_LIMIT, "counts in a text log");
+    return record;
+}
+
+/* The text leaves out a reason that repeats the one before. It never prints a longer one than this. */
+static void repeat_reason(struct result *result, const struct record *previous)
+{
+    if (!previous ||
+        strnlen(previous->shared->reason, PHRASE_SIZE) + strnlen(previous->shared->erratum, PHRASE_SIZE) >= PHRASE_SIZE)
+        return;
+    result->reason = previous->shared->reason;
+    result->erratum = previous->shared->erratum;
 }
 
 static void read_case_line(struct text_reader *reader, const char *middle, const struct tally *tally)
@@ -32,39 +59,40 @@ static void read_case_line(struct text_reader *reader, const char *middle, const
     double left = g_ascii_strtod(middle, &after_left);
     size_t gap = strspn(after_left, " <=>");
     double right = g_ascii_strtod(after_left + gap, &after_right);
-    g_autofree char *symbol = g_strstrip(g_strndup(after_left, gap));
     enum comparison comparison = COMPARE_EQUAL;
-    (void)comparison_from_symbol(symbol, &comparison);
+    (void)comparison_from_symbol(span_trim((struct span){after_left, gap}), &comparison);
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        struct result *result = add_results(reader, reader->cpu, verdict, tally->of[verdict]);
-        const struct result *previous = reader->prose.latest[verdict];
-        if (!result)
+        if (!tally->of[verdict])
             continue;
+        struct result result = result_named(reader->name, reader->cpu, verdict);
         if (after_right > after_left + gap && verdict == tally_verdict(tally))
-            result_set_sides(result, right, left);
-        result->comparison = comparison_mirrored(comparison);
-        /* These always have a reason, which the text leaves out when it repeats the one before. */
-        if (previous && verdict != VERDICT_PASS && verdict != VERDICT_FAIL) {
-            result->reason = previous->reason;
-            result->erratum = previous->erratum;
-        }
-        reader->prose.latest[verdict] = result;
+            result_set_sides(&result, right, left);
+        result.comparison = comparison_mirrored(comparison);
+        if (verdict != VERDICT_PASS && verdict != VERDICT_FAIL)
+            repeat_reason(&result, reader->prose.latest[verdict]);
+        reader->prose.latest[verdict] = add_count(reader, &result, tally->of[verdict]);
     }
 }
 
 /* The list is like "1-3,8". */
 static void read_folded_line(struct text_reader *reader, const char *list, const struct tally *tally)
 {
+    struct saved_report *report = reader->prose.report;
     struct span rest = span_of(list), range, first_digits, last_digits;
     while (span_next_word(&rest, ",", &range)) {
         uint64_t first, last;
         if (!span_split(range, '-', &first_digits, &last_digits))
             last_digits = first_digits;
-        if (!span_to_number(first_digits, &first) || !span_to_number(last_digits, &last) || last >= SAVED_CPU_LIMIT)
+        if (!span_to_number(first_digits, &first) || !span_to_number(last_digits, &last) ||
+            !saved_allows_cpu(report, last))
             return;
-        for (uint64_t cpu = first; cpu <= last && reader->unfolded < FOLDED_LIMIT; cpu++)
-            for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-                reader->unfolded += add_results(reader, (unsigned)cpu, verdict, tally->of[verdict]) != NULL;
+        for (uint64_t cpu = first; cpu <= last && !report->excess; cpu++) {
+            for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+                struct result result = result_named(reader->name, (unsigned)cpu, verdict);
+                if (tally->of[verdict])
+                    add_count(reader, &result, tally->of[verdict]);
+            }
+        }
     }
 }
 
@@ -90,19 +118,21 @@ static bool read_named_line(struct text_reader *reader, const char *line)
     char *end;
     const char *digits = line + strspn(line, " ");
     uint64_t percent = g_ascii_strtoull(digits, &end, 10);
-    if (!g_ascii_isdigit(*digits) || !g_str_has_prefix(end, "% ") || end[2] == ' ')
+    if (!g_ascii_isdigit(*digits) || !starts_with(end, "% ") || end[2] == ' ')
         return false;
-    g_autofree char *name = g_strndup(end + 2, strcspn(end + 2, " "));
+    struct span word = {end + 2, strcspn(end + 2, " ")};
+    if (word.length >= PHRASE_SIZE)
+        return false;
     struct saved_report *report = reader->prose.report;
-    reader->name = saved_text(report, name);
-    if (g_str_has_prefix(name, "rounds."))
-        saved_add_round(report, (unsigned)g_ascii_strtoull(name + strlen("rounds."), NULL, 10));
+    const char *name = reader->name = saved_span(report, word);
+    if (starts_with(name, rounds_prefix))
+        saved_add_round(report, g_ascii_strtoull(name + strlen(rounds_prefix), NULL, 10));
     if (!glob_matches(span_of(reader->step), name)) {
         reader->step = reader->name;
         saved_add_step(report, name, !strchr(name, '*'), percent, 100);
     }
     reader->prose.is_past_machine = true;
-    read_results(reader, end + 2 + strlen(name));
+    read_results(reader, word.start + word.length);
     return true;
 }
 
@@ -112,14 +142,15 @@ static void read_line(struct text_reader *reader, const char *line)
     uint64_t cpu;
     if (prose_continues(prose, line) || read_named_line(reader, line))
         return;
-    if (g_str_has_prefix(line, "On cpu")) {
+    if (starts_with(line, "On cpu")) {
         const char *digits = line + strlen("On cpu");
-        if (span_to_number((struct span){digits, strcspn(digits, " ")}, &cpu) && cpu < SAVED_CPU_LIMIT)
+        if (span_to_number((struct span){digits, strcspn(digits, " ")}, &cpu) && saved_allows_cpu(prose->report, cpu))
             reader->cpu = (unsigned)cpu;
     } else if (prose_failure_name(line) && reader->detailed->len < FAILURE_LIMIT) {
-        struct record *record = saved_add_result(prose->report, prose_failure_name(line), reader->cpu, VERDICT_FAIL);
-        g_ptr_array_add(reader->detailed, record);
-        prose->failure = &record->result;
+        struct result result =
+            result_named(saved_text(prose->report, prose_failure_name(line)), reader->cpu, VERDICT_FAIL);
+        prose_set_failure(prose, saved_add_result(prose->report, &result, 1));
+        g_ptr_array_add(reader->detailed, prose->failure);
         reader->name = NULL;
     } else {
         if (reader->name && line[0] == ' ')
@@ -128,35 +159,54 @@ static void read_line(struct text_reader *reader, const char *line)
     }
 }
 
-static bool counts_failure(const struct result *line, const struct result *failure)
+/* A line counts a case on a CPU, a group on a CPU, or whole rounds. Groups go by name in any letter case. */
+static char *key_of_line(const char *name, unsigned cpu)
 {
-    return g_str_has_prefix(line->name, "rounds.") ||
-           (line->cpu == failure->cpu && glob_matches(span_of(line->name), failure->name));
+    g_autofree char *key = g_strdup_printf("%u %.*s", cpu, PHRASE_SIZE - 1, name);
+    return g_ascii_strdown(starts_with(name, rounds_prefix) ? rounds_prefix : key, -1);
+}
+
+/* Takes one failure off the count of the first line of that name which has any left. */
+static bool take_from_line(GHashTable *lines, const char *name, unsigned cpu)
+{
+    g_autofree char *key = key_of_line(name, cpu);
+    GQueue *queue = g_hash_table_lookup(lines, key);
+    struct record *line = queue ? g_queue_peek_head(queue) : NULL;
+    if (line && !--line->times)
+        g_queue_pop_head(queue);
+    return line;
 }
 
 /* Each failure in full takes the place of one that a line counted. */
 static void merge_failures(const struct text_reader *reader)
 {
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+    for (size_t i = 0; i < reader->counted->len && reader->detailed->len; i++) {
+        struct record *line = reader->counted->pdata[i];
+        g_autofree char *key = key_of_line(line->shared->name, line->cpu);
+        GQueue *queue = g_hash_table_lookup(lines, key);
+        if (!queue)
+            g_hash_table_insert(lines, g_steal_pointer(&key), queue = g_queue_new());
+        g_queue_push_tail(queue, line);
+    }
     for (size_t i = 0; i < reader->detailed->len; i++) {
         const struct record *failure = reader->detailed->pdata[i];
-        for (size_t j = 0; j < reader->counted->len; j++) {
-            struct record *line = reader->counted->pdata[j];
-            if (line->times && counts_failure(&line->result, &failure->result)) {
-                line->times--;
-                break;
-            }
-        }
+        g_autofree char *group = name_of_group(failure->shared->name);
+        (void)(take_from_line(lines, failure->shared->name, failure->cpu) ||
+               take_from_line(lines, group, failure->cpu) || take_from_line(lines, rounds_prefix, 0));
     }
 }
 
-void read_text_lines(struct saved_report *report, char *const *lines)
+void read_text_lines(struct saved_report *report, struct log *log)
 {
     g_autoptr(GPtrArray) counted = g_ptr_array_new(), detailed = g_ptr_array_new();
     struct text_reader reader = {.step = "", .counted = counted, .detailed = detailed};
     prose_begin(&reader.prose, report);
-    for (; *lines && !reader.prose.ending.is_present; lines++)
-        read_line(&reader, *lines);
+    for (struct span line; !reader.prose.ending.is_present && !report->excess && log_next_line(log, &line);)
+        read_line(&reader, line.start);
     prose_finish(&reader.prose);
+    if (report->excess)
+        return;
     merge_failures(&reader);
     saved_check_ending(report, &reader.prose.ending);
 }

@@ -1,13 +1,37 @@
 #include "host/report/records.h"
 
-enum { BLOCK_SIZE = 1 << 20 };
+#include "host/report/span_table.h"
+
+enum { BLOCK_SIZE = 64 << 10 };
+
+static const char no_text[] = "";
+static const struct result_sample unsaved_sample;
+
+/* All that tells one shared result from another. Texts are kept once, so their addresses will do. */
+struct likeness {
+    const char *texts[7];
+    double tolerance;
+    size_t verdict, comparison, needs_relation, sample_count;
+};
+
+static struct likeness likeness_of(const struct result *result)
+{
+    return (struct likeness){{result->name, result->counters, result->relation, result->reason, result->culprit,
+                              result->erratum, result->workload},
+                             result->tolerance,
+                             result->verdict,
+                             result->comparison,
+                             result->needs_relation,
+                             result->sample_count};
+}
 
 struct saved_report *saved_report_new(void)
 {
     struct saved_report *report = g_new0(struct saved_report, 1);
     report->cpus = g_ptr_array_new();
     report->records = g_ptr_array_new();
-    report->strings = g_string_chunk_new(4096);
+    report->texts = span_table_new();
+    report->shared_results = span_table_new();
     report->blocks = g_ptr_array_new_with_free_func(g_free);
     report->setup.every_failure = true;
     return report;
@@ -17,9 +41,11 @@ void saved_report_free(struct saved_report *report)
 {
     if (!report)
         return;
+    g_free(report->excess);
     g_ptr_array_unref(report->cpus);
     g_ptr_array_unref(report->records);
-    g_string_chunk_free(report->strings);
+    g_hash_table_unref(report->texts);
+    g_hash_table_unref(report->shared_results);
     g_ptr_array_unref(report->blocks);
     g_free(report);
 }
@@ -35,36 +61,117 @@ void *saved_take(struct saved_report *report, size_t count, size_t size)
     return arena_take(&report->arena, count, size);
 }
 
+const struct span *saved_key(struct saved_report *report, struct span bytes)
+{
+    struct span *key = saved_take(report, 1, sizeof *key + bytes.length + 1);
+    *key = (struct span){memcpy(key + 1, bytes.start, bytes.length), bytes.length};
+    return key;
+}
+
+const char *saved_span(struct saved_report *report, struct span text)
+{
+    if (!text.length || !saved_within(report, text.length, SAVED_TEXT_LIMIT, "bytes in one text"))
+        return no_text;
+    const struct span *kept = g_hash_table_lookup(report->texts, &text);
+    if (!kept)
+        g_hash_table_add(report->texts, (void *)(kept = saved_key(report, text)));
+    return kept->start;
+}
+
 const char *saved_text(struct saved_report *report, const char *text)
 {
-    return text && *text ? g_string_chunk_insert_const(report->strings, text) : "";
+    return saved_span(report, span_of(text));
 }
 
-static struct record *add_record(struct saved_report *report, enum record_kind kind)
+bool saved_within(struct saved_report *report, uint64_t number, uint64_t limit, const char *what)
 {
-    struct record *record = SAVED_NEW(report, struct record, 1);
-    record->kind = kind;
-    g_ptr_array_add(report->records, record);
-    return record;
+    if (number > limit && !report->excess)
+        report->excess = g_strdup_printf("past the limit of %" G_GUINT64_FORMAT " %s", limit, what);
+    return number <= limit;
 }
 
-struct record *saved_add_result(struct saved_report *report, const char *name, unsigned cpu, enum verdict verdict)
+bool saved_allows_cpu(struct saved_report *report, uint64_t number)
 {
-    struct record *record = add_record(report, RECORD_RESULT);
-    struct result *result = &record->result;
-    record->times = 1;
-    result->name = saved_text(report, name);
-    result->cpu = cpu;
-    result->verdict = verdict;
-    result->counters = result->relation = result->reason = result->culprit = result->erratum = result->workload = "";
+    return saved_within(report, MIN(number, CPU_LIMIT) + 1, CPU_LIMIT, "CPUs");
+}
+
+struct result result_named(const char *name, unsigned cpu, enum verdict verdict)
+{
+    struct result result = {.name = name, .cpu = cpu, .verdict = verdict};
+    result.counters = result.relation = result.reason = result.culprit = result.erratum = result.workload = no_text;
+    return result;
+}
+
+void result_set_sides(struct result *result, double observed, double expected)
+{
+    result->observed = observed;
+    result->expected = expected;
+    result->samples = &unsaved_sample;
+    result->sample_count = 1;
+}
+
+static bool has_evidence(const struct result *result)
+{
+    return result->term_count || result->histogram_count ||
+           (result->sample_count && result->samples != &unsaved_sample);
+}
+
+static struct result *copy_to_share(struct saved_report *report, const struct result *result)
+{
+    struct result *copy = SAVED_NEW(report, struct result, 1);
+    *copy = *result;
+    copy->observed = copy->expected = copy->cpu = 0;
+    return copy;
+}
+
+static const struct result *share(struct saved_report *report, const struct result *result)
+{
+    if (has_evidence(result))
+        return copy_to_share(report, result);
+    struct likeness likeness = likeness_of(result);
+    struct span key = {(const char *)&likeness, sizeof likeness};
+    struct result *shared = g_hash_table_lookup(report->shared_results, &key);
+    if (!shared)
+        g_hash_table_insert(report->shared_results, (void *)saved_key(report, key),
+                            shared = copy_to_share(report, result));
+    return shared;
+}
+
+void saved_change_result(struct saved_report *report, struct record *record, const struct result *result)
+{
+    record->shared = share(report, result);
+    record->cpu = result->cpu;
+    record->observed = result->observed;
+    record->expected = result->expected;
+}
+
+void saved_set_times(struct saved_report *report, struct record *record, uint64_t times)
+{
+    if (saved_within(report, times, SAVED_TIMES_LIMIT, "results in one count"))
+        record->times = (unsigned)MAX(times, 1);
+}
+
+struct record *saved_add_record(struct saved_report *report, struct record record)
+{
+    struct record *added = SAVED_NEW(report, struct record, 1);
+    *added = record;
+    g_ptr_array_add(report->records, added);
+    (void)saved_within(report, report->records->len, SAVED_RECORD_LIMIT, "records");
+    return added;
+}
+
+struct record *saved_add_result(struct saved_report *report, const struct result *result, uint64_t times)
+{
+    struct record *record = saved_add_record(report, (struct record){.kind = RECORD_RESULT});
+    saved_change_result(report, record, result);
+    saved_set_times(report, record, times);
     return record;
 }
 
 void saved_add_remark(struct saved_report *report, enum remark kind, const char *text)
 {
-    struct record *record = add_record(report, RECORD_REMARK);
-    record->remark.kind = kind;
-    record->remark.text = saved_text(report, text);
+    report->has_remark[kind] = true;
+    saved_add_record(report, (struct record){.kind = RECORD_REMARK, .remark = {kind, saved_text(report, text)}});
 }
 
 void saved_report_add_breakage(struct saved_report *report, const char *text)
@@ -74,21 +181,18 @@ void saved_report_add_breakage(struct saved_report *report, const char *text)
 
 void saved_add_step(struct saved_report *report, const char *what, bool on_boot_cpu, size_t done, size_t total)
 {
-    struct record *record = add_record(report, RECORD_STEP);
-    record->step.what = saved_text(report, what);
-    record->step.on_boot_cpu = on_boot_cpu;
-    record->step.done = done;
-    record->step.total = total;
+    saved_add_record(
+        report, (struct record){.kind = RECORD_STEP, .step = {saved_text(report, what), on_boot_cpu, done, total}});
 }
 
-void saved_add_round(struct saved_report *report, unsigned round)
+void saved_add_round(struct saved_report *report, uint64_t round)
 {
-    add_record(report, RECORD_ROUND)->round = round;
+    saved_add_record(report, (struct record){.kind = RECORD_ROUND, .round = (unsigned)MIN(round, G_MAXUINT)});
 }
 
 void saved_add_line(struct saved_report *report, const char *label, const char *text)
 {
-    if (report->line_count++ >= SAVED_LINE_LIMIT)
+    if (!saved_within(report, ++report->line_count, SAVED_LINE_LIMIT, "lines about the machine"))
         return;
     struct report_line *line = SAVED_NEW(report, struct report_line, 1);
     *line = (struct report_line){.label = saved_text(report, label), .text = saved_text(report, text)};
@@ -99,38 +203,9 @@ void saved_add_line(struct saved_report *report, const char *label, const char *
     report->last_line = line;
 }
 
-void result_set_sides(struct result *result, double observed, double expected)
+char *name_of_group(const char *name)
 {
-    static const struct result_sample unsaved;
-    result->observed = observed;
-    result->expected = expected;
-    result->samples = &unsaved;
-    result->sample_count = 1;
-}
-
-bool verdict_from_name(const char *name, enum verdict *verdict)
-{
-    for (*verdict = 0; *verdict < VERDICT_COUNT; ++*verdict)
-        if (span_is(span_of(name), verdict_name(*verdict)))
-            return true;
-    return false;
-}
-
-bool comparison_from_symbol(const char *symbol, enum comparison *comparison)
-{
-    for (enum comparison candidate = COMPARE_EQUAL; candidate <= COMPARE_ABOVE; candidate++) {
-        if (g_str_equal(symbol, comparison_symbol(candidate))) {
-            *comparison = candidate;
-            return true;
-        }
-    }
-    return false;
-}
-
-const struct record *saved_result_at(const struct saved_report *report, size_t index)
-{
-    const struct record *record = report->records->pdata[index];
-    return record->kind == RECORD_RESULT && record->times ? record : NULL;
+    return g_strdup_printf("%.*s.*", SPAN_ARGUMENTS(group_of(name)));
 }
 
 struct tally saved_tally(const struct saved_report *report)
@@ -139,7 +214,7 @@ struct tally saved_tally(const struct saved_report *report)
     for (size_t i = 0; i < report->records->len; i++) {
         const struct record *record = saved_result_at(report, i);
         if (record)
-            tally.of[record->result.verdict] += record->times;
+            tally.of[record->shared->verdict] += record->times;
     }
     return tally;
 }
@@ -149,31 +224,8 @@ size_t saved_report_count(const struct saved_report *report, enum verdict verdic
     return saved_tally(report).of[verdict];
 }
 
-static const char *last_step(const struct saved_report *report)
+enum outcome saved_report_outcome(const struct saved_report *report)
 {
-    for (size_t i = report->records->len; i-- > 0;) {
-        const struct record *record = report->records->pdata[i];
-        if (record->kind == RECORD_STEP)
-            return record->step.what;
-    }
-    return NULL;
-}
-
-void saved_check_ending(struct saved_report *report, const struct ending *ending)
-{
-    struct tally found = saved_tally(report);
-    char stated_text[TALLY_TEXT_SIZE], found_text[TALLY_TEXT_SIZE];
-    const char *running = last_step(report);
-    g_autofree char *problem = NULL;
-    if (!ending->is_present && running)
-        problem = g_strdup_printf("the report is cut off; %s was running", running);
-    else if (!ending->is_present)
-        problem = g_strdup("the report is cut off before its first case");
-    else if (!tally_equals(&found, &ending->tally))
-        problem = g_strdup_printf("the report is damaged: its end says \"%s\", but its lines hold \"%s\"",
-                                  tally_text(&ending->tally, stated_text), tally_text(&found, found_text));
-    else if (ending->status != saved_report_outcome(report))
-        problem = g_strdup_printf("the report is damaged: its end gives status %u, but not why", ending->status);
-    if (problem)
-        saved_report_add_breakage(report, problem);
+    struct tally tally = saved_tally(report);
+    return outcome_of_run(&tally, report->has_remark[REMARK_REFUSAL], report->has_remark[REMARK_BREAKAGE]);
 }

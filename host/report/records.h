@@ -4,16 +4,26 @@
 #include "core/report/state.h"
 #include "host/report/saved.h"
 
-/* Limits on what a file may claim, far above any real machine or soak. */
-enum { SAVED_CPU_LIMIT = 8192, SAVED_TIMES_LIMIT = 2000000000, SAVED_LINE_LIMIT = 1000 };
+/* With CPU_LIMIT, the limits on what a file may hold. docs/reports.md states them. */
+enum {
+    SAVED_RECORD_LIMIT = 50000000,
+    SAVED_TIMES_LIMIT = 2000000000,
+    SAVED_LINE_LIMIT = 50000,
+    SAVED_TEXT_LIMIT = 1 << 20
+};
 
 enum record_kind { RECORD_RESULT, RECORD_REMARK, RECORD_STEP, RECORD_ROUND };
 
 struct record {
     enum record_kind kind;
-    size_t times; /* of a result: how many it stands for. With 0 it is passed over */
+    unsigned times; /* of a result: how many it stands for. With 0 it is passed over */
     union {
-        struct result result;
+        /* Most results differ from one on another CPU only in these numbers, so they share the rest. */
+        struct {
+            const struct result *shared; /* in which these three are 0 */
+            unsigned cpu;
+            double observed, expected;
+        };
         struct {
             enum remark kind;
             const char *text;
@@ -30,59 +40,66 @@ struct record {
 struct saved_report {
     struct report_setup setup; /* without sinks */
     size_t earlier_reports;    /* in the same log, and not read */
+    char *excess;              /* the first limit that the file went past, at which readers stop */
+    bool has_remark[REMARK_COUNT];
     size_t line_count;
     struct report_line *last_line;
-    GPtrArray *cpus;    /* struct cpu */
+    GPtrArray *cpus;    /* struct cpu, in the order of their numbers */
     GPtrArray *records; /* struct record */
-    GStringChunk *strings;
+    GHashTable *texts, *shared_results;
     GPtrArray *blocks;
     struct arena arena;
 };
 
-/* Zeroed memory, and shared copies of text, that last as long as the report. */
+/* Zeroed memory that lasts as long as the report. */
 void *saved_take(struct saved_report *report, size_t count, size_t size);
 #define SAVED_NEW(report, type, count) ((type *)saved_take(report, count, sizeof(type)))
+
+/* A copy that lasts as long. Equal texts get the same pointer. */
+const char *saved_span(struct saved_report *report, struct span text);
 const char *saved_text(struct saved_report *report, const char *text);
 
-/* The result's strings start out empty. */
-struct record *saved_add_result(struct saved_report *report, const char *name, unsigned cpu, enum verdict verdict);
-void saved_add_remark(struct saved_report *report, enum remark kind, const char *text);
-void saved_add_step(struct saved_report *report, const char *what, bool on_boot_cpu, size_t done, size_t total);
-void saved_add_round(struct saved_report *report, unsigned round);
-void saved_add_line(struct saved_report *report, const char *label, const char *text);
+/* A copy of any bytes, as a key for a span table. */
+const struct span *saved_key(struct saved_report *report, struct span bytes);
+
+/* Notes an excess if the number is past the limit. `what` is a plural, such as "records". */
+bool saved_within(struct saved_report *report, uint64_t number, uint64_t limit, const char *what);
+bool saved_allows_cpu(struct saved_report *report, uint64_t number);
+
+/* A result whose other strings are empty. */
+struct result result_named(const char *name, unsigned cpu, enum verdict verdict);
 
 /* Gives a result its two sides, where the samples behind them were not saved. */
 void result_set_sides(struct result *result, double observed, double expected);
 
-/* Each takes a name as the writers spell it, and is false for any other. */
-bool verdict_from_name(const char *name, enum verdict *verdict);
-bool comparison_from_symbol(const char *symbol, enum comparison *comparison);
+/* What the result points to must last as long as the report, and its strings come from saved_text(). */
+struct record *saved_add_result(struct saved_report *report, const struct result *result, uint64_t times);
+void saved_change_result(struct saved_report *report, struct record *record, const struct result *result);
+void saved_set_times(struct saved_report *report, struct record *record, uint64_t times);
 
-/* What a report says of itself at its end. */
-struct ending {
-    bool is_present;
-    unsigned status;
-    struct tally tally;
-};
+struct record *saved_add_record(struct saved_report *report, struct record record);
+void saved_add_remark(struct saved_report *report, enum remark kind, const char *text);
+void saved_add_step(struct saved_report *report, const char *what, bool on_boot_cpu, size_t done, size_t total);
+void saved_add_round(struct saved_report *report, uint64_t round);
+void saved_add_line(struct saved_report *report, const char *label, const char *text);
 
-/* Marks the report as broken unless the ending is there, and agrees with what was read. */
-void saved_check_ending(struct saved_report *report, const struct ending *ending);
+/* The record at this index, or NULL if it is no result. */
+static inline const struct record *saved_result_at(const struct saved_report *report, size_t index)
+{
+    const struct record *record = report->records->pdata[index];
+    return record->kind == RECORD_RESULT && record->times ? record : NULL;
+}
+
+static inline struct result result_of(const struct record *record)
+{
+    struct result result = *record->shared;
+    result.cpu = record->cpu;
+    result.observed = record->observed;
+    result.expected = record->expected;
+    return result;
+}
+
+/* "alias.*" for a case of that group. The caller frees it. */
+char *name_of_group(const char *name);
 
 struct tally saved_tally(const struct saved_report *report);
-
-/* The result of the record at this index, or NULL if it is of another kind. */
-const struct record *saved_result_at(const struct saved_report *report, size_t index);
-
-/* A saved report that was run through the harness's own report, for its summary and description. */
-struct replay {
-    struct report *report;
-    struct report_setup setup;
-    struct arena arena;
-};
-
-/* The sink may be NULL, and must outlive the replay. */
-struct replay *replay_new(const struct saved_report *saved, const struct report_sink *sink);
-void replay_free(struct replay *replay);
-
-/* A sink that writes to a stream. */
-struct report_sink stream_sink(FILE *stream, enum report_format format);

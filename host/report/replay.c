@@ -1,7 +1,4 @@
-/* Runs a saved report through the harness's own writers, so that the host needs no second set. */
-#include "host/files.h"
-#include "host/report/markup.h"
-#include "host/report/records.h"
+#include "host/report/replay.h"
 
 /* Ample room for the report itself, and for each CPU or failure that it keeps. */
 enum { BASE_MEMORY = 64 << 10, ITEM_MEMORY = 8 << 10 };
@@ -9,12 +6,50 @@ enum { BASE_MEMORY = 64 << 10, ITEM_MEMORY = 8 << 10 };
 /* How many more lines than records TAP and JUnit may get by repeating a result that stands for several. */
 enum { UNFOLDING_LIMIT = 100000 };
 
+/* Repeating a result that has much to say would let a small file fill a disk. No run folds such results. */
+static bool is_brief(const struct result *result)
+{
+    return !result->term_count && strlen(result->name) + strlen(result->counters) + strlen(result->relation) +
+                                          strlen(result->reason) + strlen(result->culprit) <=
+                                      SENTENCE_SIZE;
+}
+
+static bool can_unfold(const struct saved_report *saved)
+{
+    size_t added = 0;
+    for (size_t i = 0; i < saved->records->len && added <= UNFOLDING_LIMIT; i++) {
+        const struct record *record = saved_result_at(saved, i);
+        if (!record || record->times == 1)
+            continue;
+        if (!is_brief(record->shared))
+            return false;
+        added += record->times - 1;
+    }
+    return added <= UNFOLDING_LIMIT;
+}
+
+static struct arena arena_for(const struct saved_report *saved)
+{
+    size_t described = saved->setup.description ? 0 : saved->cpus->len;
+    size_t failures = saved_report_count(saved, VERDICT_FAIL);
+    const struct cpu *last = saved->cpus->len ? saved->cpus->pdata[saved->cpus->len - 1] : NULL;
+    size_t size = BASE_MEMORY + (last ? last->number : 0) * sizeof(struct tested_cpu) +
+                  ITEM_MEMORY * (described + MIN(failures, FAILURE_LIMIT));
+    return (struct arena){.memory = g_malloc(size), .size = size};
+}
+
+static void replay_result(struct report *report, const struct record *record)
+{
+    struct result result = result_of(record);
+    if (record->times)
+        report_results(report, &result, record->times);
+}
+
 static void replay_record(struct report *report, const struct record *record)
 {
     switch (record->kind) {
     case RECORD_RESULT:
-        if (record->times)
-            report_results(report, &record->result, record->times);
+        replay_result(report, record);
         break;
     case RECORD_REMARK:
         report_remark(report, record->remark.kind, record->remark.text);
@@ -31,12 +66,9 @@ static void replay_record(struct report *report, const struct record *record)
 struct replay *replay_new(const struct saved_report *saved, const struct report_sink *sink)
 {
     struct replay *replay = g_new(struct replay, 1);
-    struct tally tally = saved_tally(saved);
-    const struct cpu *last = saved->cpus->len ? saved->cpus->pdata[saved->cpus->len - 1] : NULL;
-    size_t size = BASE_MEMORY + ITEM_MEMORY * ((last ? last->number : 0) + MIN(tally.of[VERDICT_FAIL], FAILURE_LIMIT));
-    replay->arena = (struct arena){.memory = g_malloc(size), .size = size};
+    replay->arena = arena_for(saved);
     replay->setup = saved->setup;
-    replay->setup.keeps_folds = tally_total(&tally) > saved->records->len + UNFOLDING_LIMIT;
+    replay->setup.keeps_folds = !can_unfold(saved);
     replay->setup.sinks = sink;
     replay->setup.sink_count = sink ? 1 : 0;
     replay->report = report_create(&replay->arena, &replay->setup);
@@ -53,21 +85,16 @@ void replay_free(struct replay *replay)
     g_free(replay);
 }
 
-enum outcome saved_report_outcome(const struct saved_report *report)
-{
-    struct replay *replay = replay_new(report, NULL);
-    enum outcome outcome = summary_outcome(&replay->report->summary);
-    replay_free(replay);
-    return outcome;
-}
-
 char *saved_report_verdict(const struct saved_report *report)
 {
     char sentence[SENTENCE_SIZE];
     struct replay *replay = replay_new(report, NULL);
     summary_verdict(&replay->report->summary, &replay->report->machine, sentence);
     replay_free(replay);
-    return g_strdelimit(g_strdup(sentence), "\n\r\033", ' ');
+    for (char *at = sentence; *at; at++)
+        if (g_ascii_iscntrl(*at))
+            *at = ' ';
+    return g_strdup(sentence);
 }
 
 static void write_to_stream(void *stream, const char *bytes, size_t length)
@@ -78,44 +105,4 @@ static void write_to_stream(void *stream, const char *bytes, size_t length)
 struct report_sink stream_sink(FILE *stream, enum report_format format)
 {
     return (struct report_sink){.format = format, .context = stream, .write = write_to_stream};
-}
-
-void saved_report_write(const struct saved_report *report, enum saved_format format, FILE *stream)
-{
-    bool is_markup = format == SAVED_JUNIT || format == SAVED_HTML;
-    struct report_sink sink = stream_sink(stream, (enum report_format)format);
-    struct replay *replay = replay_new(report, is_markup ? NULL : &sink);
-    if (format == SAVED_JUNIT)
-        write_junit(report, replay->report, stream);
-    else if (format == SAVED_HTML)
-        write_html(report, replay->report, stream);
-    replay_free(replay);
-}
-
-bool saved_report_write_file(const struct saved_report *report, enum saved_format format, const char *path,
-                             GError **error)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
-        return error_from_errno(error, path);
-    saved_report_write(report, format, stream);
-    bool is_whole = !ferror(stream);
-    is_whole = fclose(stream) == 0 && is_whole;
-    bool written = is_whole ? file_write(path, text, size, error) : error_from_errno(error, path);
-    free(text);
-    return written;
-}
-
-bool saved_report_write_files(const struct saved_report *report, const char *folder, GError **error)
-{
-    static const char *const names[] = {
-        [SAVED_TAP] = "report.tap", [SAVED_JSON] = "report.json", [SAVED_JUNIT] = "junit.xml"};
-    for (enum saved_format format = SAVED_TAP; format <= SAVED_JUNIT; format++) {
-        g_autofree char *path = g_build_filename(folder, names[format], NULL);
-        if (!saved_report_write_file(report, format, path, error))
-            return false;
-    }
-    return true;
 }
