@@ -118,7 +118,7 @@ static bool add_entry(struct section *section, struct span line, struct problem 
     return true;
 }
 
-bool suite_parse(struct suite *suite, const char *text, struct problem *problem)
+static bool parse_lines(struct suite *suite, const char *text, struct problem *problem)
 {
     struct section section = {0};
     struct span rest = span_of(text), line;
@@ -139,4 +139,39 @@ bool suite_parse(struct suite *suite, const char *text, struct problem *problem)
     if (!section.name.start)
         return problem_set(problem, text, "there is no case in this file");
     return add_case(suite, &section, problem);
+}
+
+/* Text from a web page has no-break spaces, and files that were joined have byte-order marks inside. */
+static size_t hidden_blank_at(const char *at)
+{
+    return strncmp(at, "\u00a0", 2) == 0 ? 2 : strncmp(at, "\ufeff", 3) == 0 ? 3 : 0;
+}
+
+/* Each byte of one becomes a space, so that every place in the copy is the same as in the text. Names stay as they are.
+ */
+static const char *with_plain_blanks(struct arena *arena, const char *text)
+{
+    char *copy = NULL;
+    bool in_name = false;
+    for (const char *at = text; *at; at++) {
+        in_name = *at == '[' || (in_name && *at != ']' && *at != '\r' && *at != '\n');
+        size_t length = in_name || (unsigned char)*at < 0x80 ? 0 : hidden_blank_at(at);
+        if (!length)
+            continue;
+        if (!copy && !(copy = arena_copy(arena, span_of(text))))
+            return NULL;
+        memset(copy + (at - text), ' ', length);
+    }
+    return copy ? copy : text;
+}
+
+bool suite_parse(struct suite *suite, const char *text, struct problem *problem)
+{
+    const char *plain = with_plain_blanks(suite->arena, text);
+    if (!plain)
+        return problem_set(problem, text, "out of memory");
+    if (parse_lines(suite, plain, problem))
+        return true;
+    problem->at = problem->at ? text + (problem->at - plain) : NULL;
+    return false;
 }

@@ -22,6 +22,15 @@ static void keys_come_in_any_order_and_letter_case(G_GNUC_UNUSED void **state)
     assert_false(cpu_is(cpu_with_counters("ivybridge", 4), test->models));
 }
 
+static void pasted_and_joined_files_are_read(G_GNUC_UNUSED void **state)
+{
+    const struct suite *suite = suite_of("[alias.a\u00a0b]\nmodels\u00a0= core2\u00a0haswell\noriginal = cycles\n"
+                                         "expect = original\u00a0> 1\n\ufeff" HEAD "expect = original > 1\n");
+    assert_int_equal(suite->count, 2);
+    assert_string_equal(suite->first->name, "alias.a\u00a0b");
+    assert_true(cpu_is(cpu_with_counters("haswell", 4), suite->first->models));
+}
+
 static const char *message_for(const char *text)
 {
     struct suite suite = {.arena = test_arena()};
@@ -42,6 +51,7 @@ static void mistakes_have_line_and_column(G_GNUC_UNUSED void **state)
         {"[alias.a b]\n", "f:1:9: a case's name cannot hold"},
         {HEAD, "f:1:2: there is no 'expect'"},
         {HEAD "  colour = red\n", "f:3:3: unknown key 'colour'"},
+        {HEAD "\u00a0\u00a0colour = red\n", "f:3:3: unknown key 'colour'"},
         {HEAD "original = cycles\n", "f:3:1: this case already has the key"},
         {HEAD "workload =\n", "f:3:1: there is no value"},
         {HEAD "expect = original > 1\nmodels = haswell hazwell\n", "f:4:18: unknown model 'hazwell'"},
@@ -87,6 +97,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_come_in_any_order_and_letter_case),
+        cmocka_unit_test(pasted_and_joined_files_are_read),
         cmocka_unit_test(mistakes_have_line_and_column),
         cmocka_unit_test(limits_are_enforced),
         cmocka_unit_test(many_cases_stay_apart),
