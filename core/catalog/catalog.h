@@ -34,14 +34,16 @@ enum entry_flag {
     ENTRY_FREE_RUNNING = 1 << 6,
 };
 
+struct catalog_encoding {
+    uint64_t config; /* the control register, without ring and enable bits */
+    uint32_t msr;    /* where the event's `extra` goes, or 0 */
+};
+
 /* An event as its vendor lists it. A string that the vendor left out is NULL. */
 struct catalog_entry {
     char name[CATALOG_NAME_SIZE];
     const char *unit; /* "PCU", "CBO"; NULL for a core event */
-    struct {
-        uint64_t config; /* the control register, without ring and enable bits */
-        uint32_t msr;    /* where `extra` goes, or 0 */
-    } encodings[CATALOG_ENCODINGS];
+    struct catalog_encoding encodings[CATALOG_ENCODINGS];
     size_t encoding_count;
     uint64_t extra;
     const char *filter; /* terms for the filter registers of an uncore unit, in perf's spelling */

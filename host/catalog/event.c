@@ -7,7 +7,7 @@ enum { FIRST_FIXED = 32 };
 
 struct numbers {
     uint64_t values[CATALOG_ENCODINGS];
-    size_t count;
+    unsigned count;
 };
 
 static size_t offset_in(const struct item *item, const char *key, struct span part)
@@ -46,7 +46,7 @@ static bool read_numbers(const struct item *item, const char *key, unsigned widt
 }
 
 /* Lists pair up by position, and a single value serves every position. */
-static bool read_configs(const struct item *item, struct catalog_entry *entry)
+static bool read_configs(const struct item *item, struct listed_event *entry)
 {
     for (const struct vendor_field *field = layout_of(item->model, entry->unit); field->key; field++) {
         struct numbers numbers;
@@ -63,7 +63,7 @@ static bool read_configs(const struct item *item, struct catalog_entry *entry)
     return true;
 }
 
-static bool read_extra_register(const struct item *item, struct catalog_entry *entry)
+static bool read_extra_register(const struct item *item, struct listed_event *entry)
 {
     enum { SECOND_OFFCORE_MSR = 0x1a7 };
     struct numbers msrs, value;
@@ -102,7 +102,7 @@ static bool read_bitmap(const struct item *item, const char *key, size_t start, 
 }
 
 /* The codes of a fixed counter's event are only a name for that counter, and are never written. */
-static bool make_fixed(const struct item *item, struct catalog_entry *entry, uint64_t listed)
+static bool make_fixed(const struct item *item, struct listed_event *entry, uint64_t listed)
 {
     enum { ANY_THREAD = 21 };
     uint64_t config = entry->encodings[0].config, umask = bits_of(config, 15, 8);
@@ -118,7 +118,7 @@ static bool make_fixed(const struct item *item, struct catalog_entry *entry, uin
     return entry->counters || item_fail(item, "Counter", 0, "Counter: expected the number of a fixed counter");
 }
 
-static bool read_counters(const struct item *item, struct catalog_entry *entry)
+static bool read_counters(const struct item *item, struct listed_event *entry)
 {
     const char *text = item_text(item, "Counter"), *type = item_text(item, "CounterType");
     bool says_fixed = text && glob_matches(span_of("*fixed*"), text);
@@ -139,7 +139,7 @@ static bool read_counters(const struct item *item, struct catalog_entry *entry)
     return read_bitmap(item, "CounterHTOff", 0, &entry->counters_without_smt);
 }
 
-static bool read_flags(const struct item *item, struct catalog_entry *entry)
+static bool read_flags(const struct item *item, struct listed_event *entry)
 {
     static const struct {
         const char *key;
@@ -165,7 +165,7 @@ static bool read_flags(const struct item *item, struct catalog_entry *entry)
            read_bitmap(item, "PDISTCounter", 0, &entry->pdist_counters);
 }
 
-static bool read_pcu_terms(const struct item *item, const char *filter, struct catalog_entry *entry)
+static bool read_pcu_terms(const struct item *item, const char *filter, struct listed_event *entry)
 {
     static const char *const bands[] = {"filter_band0", "filter_band1", "filter_band2", "filter_band3"};
     struct span rest = span_of(filter), term, name, text;
@@ -190,7 +190,7 @@ static bool read_pcu_terms(const struct item *item, const char *filter, struct c
 }
 
 /* Linux's filter is terms that are part of the encoding. Intel's only hints at a register. */
-static bool read_filter(const struct item *item, struct catalog_entry *entry)
+static bool read_filter(const struct item *item, struct listed_event *entry)
 {
     const char *filter = item_text(item, "Filter");
     struct numbers value;
@@ -224,20 +224,21 @@ static bool is_core_unit(const char *unit)
 bool item_add_event(const struct item *item)
 {
     struct model *model = item->model;
+    char name[CATALOG_NAME_SIZE];
     const char *unit = item_text(item, "Unit"), *errata = item_text(item, "Errata");
     const char *brief = item_text(item, "BriefDescription"), *full = item_text(item, "PublicDescription");
-    struct catalog_entry entry = {
+    struct listed_event entry = {
         .unit = is_core_unit(unit) ? NULL : model_keep(model, unit),
         .encoding_count = 1,
         .errata = means_none(errata) || g_str_equal(errata, "0") ? NULL : model_keep(model, errata),
         .description = model_keep(model, brief ? brief : full),
         .details = brief && g_strcmp0(brief, full) != 0 ? model_keep(model, full) : NULL,
     };
-    if (!item_name(item, "EventName", entry.name) || !read_configs(item, &entry) ||
-        !read_extra_register(item, &entry) || !read_counters(item, &entry) || !read_flags(item, &entry) ||
-        !read_filter(item, &entry))
+    if (!item_name(item, "EventName", name) || !read_configs(item, &entry) || !read_extra_register(item, &entry) ||
+        !read_counters(item, &entry) || !read_flags(item, &entry) || !read_filter(item, &entry))
         return false;
-    drop_colons(entry.name);
+    drop_colons(name);
+    entry.name = model_keep(model, name);
     g_array_append_val(model->events, entry);
     return true;
 }

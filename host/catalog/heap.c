@@ -61,6 +61,13 @@ uint32_t heap_share(struct heap *heap, uint32_t start)
     return start;
 }
 
+void heap_expect(const struct heap *heap, const char *text)
+{
+    enum { SLOTS_IN_CACHE = 1 << 18 };
+    if (text && heap->slot_count > SLOTS_IN_CACHE)
+        __builtin_prefetch(first_slot(heap, catalog_checksum((const uint8_t *)text, strlen(text) + 1)));
+}
+
 GBytes *heap_take_bytes(struct heap *heap)
 {
     g_free(heap->slots);

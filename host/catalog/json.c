@@ -52,6 +52,8 @@ static int on_number(void *context, const char *text, size_t length)
 
 static int on_string(void *reader, const unsigned char *text, size_t length)
 {
+    while (length && !text[length - 1]) /* as fixed-width exports pad */
+        length--;
     struct span trimmed = span_trim((struct span){(const char *)text, length});
     return on_number(reader, trimmed.start, trimmed.length);
 }

@@ -23,7 +23,7 @@ static const struct known_defect {
      LOST_EXT_SEL},
 };
 
-static bool is_countable(const struct catalog_entry *entry)
+static bool is_countable(const struct listed_event *entry)
 {
     return !entry->unit || layout_is_pcu(entry->unit);
 }
@@ -42,7 +42,7 @@ PRINTF_LIKE(3, 4) static void report(struct lint *lint, const struct model *mode
 }
 
 /* The cause must last as long as the model. */
-static void mark(struct catalog_entry *entry, const char *cause)
+static void mark(struct listed_event *entry, const char *cause)
 {
     if (!entry->defect && is_countable(entry))
         entry->defect = cause;
@@ -54,7 +54,7 @@ static void find_known_defects(struct lint *lint, struct model *model)
         if (known->dialect != model->dialect || !glob_list_matches(known->models, model->name))
             continue;
         for (guint i = 0; i < model->events->len; i++) {
-            struct catalog_entry *entry = model_event(model, i);
+            struct listed_event *entry = model_event(model, i);
             if (!has_bit(entry->encodings[0].config, known->bit) && glob_list_matches(known->events, entry->name)) {
                 mark(entry, known->cause);
                 report(lint, model, "%s: %s", entry->name, known->cause);
@@ -63,7 +63,7 @@ static void find_known_defects(struct lint *lint, struct model *model)
     }
 }
 
-static uint64_t fixed_counter(const struct catalog_entry *entry)
+static uint64_t fixed_counter(const struct listed_event *entry)
 {
     return entry->flags & ENTRY_FIXED ? entry->counters : 0;
 }
@@ -73,28 +73,27 @@ static int compare_numbers(uint64_t left, uint64_t right)
     return (left > right) - (left < right);
 }
 
-static int compare_bits(const struct catalog_entry *left, const struct catalog_entry *right)
+static int compare_bits(const struct listed_event *left, const struct listed_event *right)
 {
     int order = compare_numbers(left->encodings[0].config, right->encodings[0].config);
     order = order ? order : compare_numbers(left->extra, right->extra);
     return order ? order : compare_numbers(fixed_counter(left), fixed_counter(right));
 }
 
-static int compare_encodings(const void *left_pointer, const void *right_pointer)
+static int compare_encodings(const struct listed_event *left, const struct listed_event *right)
 {
-    const struct catalog_entry *left = *(void *const *)left_pointer, *right = *(void *const *)right_pointer;
     int order = compare_bits(left, right);
     order = order ? order : compare_numbers(left->encodings[0].msr, right->encodings[0].msr);
     order = order ? order : g_strcmp0(left->unit, right->unit);
     return order ? order : g_strcmp0(left->filter, right->filter);
 }
 
-static bool has_control_register(const struct catalog_entry *entry)
+static bool has_control_register(const struct listed_event *entry)
 {
     return !entry->unit || !(entry->flags & (ENTRY_FIXED | ENTRY_FREE_RUNNING));
 }
 
-static bool mentions(const struct catalog_entry *entry, const char *words)
+static bool mentions(const struct listed_event *entry, const char *words)
 {
     return (entry->description && strcasestr(entry->description, words)) ||
            (entry->details && strcasestr(entry->details, words));
@@ -108,7 +107,7 @@ static bool is_precise_form(const char *name, const char *of)
 }
 
 /* Whether the source itself says that this is another name for one of the group. */
-static bool is_synonym(const struct catalog_entry *entry, struct catalog_entry *const *group, size_t count)
+static bool is_synonym(const struct listed_event *entry, struct listed_event *const *group, size_t count)
 {
     if (entry->flags & ENTRY_DEPRECATED || mentions(entry, "alias to") || mentions(entry, "is deprecated"))
         return true;
@@ -119,13 +118,13 @@ static bool is_synonym(const struct catalog_entry *entry, struct catalog_entry *
 }
 
 /* A family of events that was renamed: OLD.X beside NEW.X. */
-static bool looks_renamed(const struct catalog_entry *left, const struct catalog_entry *right)
+static bool looks_renamed(const struct listed_event *left, const struct listed_event *right)
 {
     const char *left_rest = strchr(left->name, '.'), *right_rest = strchr(right->name, '.');
     return left_rest && right_rest && strcasecmp(left_rest, right_rest) == 0;
 }
 
-static void describe_bits(GString *text, const struct catalog_entry *entry)
+static void describe_bits(GString *text, const struct listed_event *entry)
 {
     if (fixed_counter(entry))
         g_string_append_printf(text, "fixed counter %d, ", __builtin_ctzll(entry->counters));
@@ -134,10 +133,10 @@ static void describe_bits(GString *text, const struct catalog_entry *entry)
         g_string_append_printf(text, " with 0x%" G_GINT64_MODIFIER "x", entry->extra);
 }
 
-static void check_group(struct lint *lint, struct model *model, struct catalog_entry *const *group, size_t count)
+static void check_group(struct lint *lint, struct model *model, struct listed_event *const *group, size_t count)
 {
     g_autoptr(GString) cause = g_string_new(NULL);
-    const struct catalog_entry *first = NULL;
+    const struct listed_event *first = NULL;
     size_t distinct = 0;
     bool renamed = true;
     for (size_t i = 0; i < count; i++) {
@@ -160,20 +159,38 @@ static void check_group(struct lint *lint, struct model *model, struct catalog_e
         mark(group[i], kept);
 }
 
+/* Sorting by a copy of the config seldom has to visit the entries, which are large and far apart. */
+struct sort_key {
+    uint64_t config;
+    struct listed_event *entry;
+};
+
+static int compare_keys(const void *left_pointer, const void *right_pointer)
+{
+    const struct sort_key *left = left_pointer, *right = right_pointer;
+    int order = compare_numbers(left->config, right->config);
+    return order ? order : compare_encodings(left->entry, right->entry);
+}
+
 static void find_shared_encodings(struct lint *lint, struct model *model)
 {
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    g_autoptr(GArray) keys = g_array_new(false, false, sizeof(struct sort_key));
     for (guint i = 0; i < model->events->len; i++) {
-        struct catalog_entry *entry = model_event(model, i);
+        struct listed_event *entry = model_event(model, i);
+        struct sort_key key = {entry->encodings[0].config, entry};
         if (has_control_register(entry) && (lint->all_units || is_countable(entry)))
-            g_ptr_array_add(entries, entry);
+            g_array_append_val(keys, key);
     }
-    g_ptr_array_sort(entries, compare_encodings);
-    for (guint first = 0, end = 0; first < entries->len; first = end) {
-        while (end < entries->len && compare_encodings(&entries->pdata[first], &entries->pdata[end]) == 0)
-            end++;
-        if (end - first > 1)
-            check_group(lint, model, (struct catalog_entry **)&entries->pdata[first], end - first);
+    g_array_sort(keys, compare_keys);
+    g_autoptr(GPtrArray) group = g_ptr_array_new();
+    for (guint i = 0; i < keys->len; i++) {
+        const struct sort_key *key = &g_array_index(keys, struct sort_key, i);
+        g_ptr_array_add(group, key->entry);
+        if (i + 1 < keys->len && compare_keys(key, key + 1) == 0)
+            continue;
+        if (group->len > 1)
+            check_group(lint, model, (struct listed_event **)group->pdata, group->len);
+        g_ptr_array_set_size(group, 0);
     }
 }
 
@@ -183,11 +200,11 @@ static void find_repeated_names(struct lint *lint, struct model *model)
     static const char cause[] = "it is listed twice, with different encodings";
     guint kept = 0;
     for (guint i = 0; i < model->events->len; i++) {
-        struct catalog_entry *entry = model_event(model, i), *first = kept ? model_event(model, kept - 1) : NULL;
+        struct listed_event *entry = model_event(model, i), *first = kept ? model_event(model, kept - 1) : NULL;
         if (!first || strcasecmp(first->name, entry->name) != 0 || g_strcmp0(first->unit, entry->unit) != 0) {
             if (kept++ < i)
                 *model_event(model, kept - 1) = *entry;
-        } else if (compare_bits(first, entry) != 0) {
+        } else if (compare_encodings(first, entry) != 0) {
             report(lint, model, "%s: %s", first->name, cause);
             mark(first, cause);
         }
@@ -235,7 +252,7 @@ static bool describe_one_cpu(const struct model *left, const struct model *right
 }
 
 /* Linux's files for Intel's CPUs are made from Intel's, so between those two Intel's stand. */
-static void report_difference(struct lint *lint, struct model *models[2], struct catalog_entry *entries[2])
+static void report_difference(struct lint *lint, struct model *models[2], struct listed_event *entries[2])
 {
     g_autoptr(GString) cause = g_string_new("the sources differ: ");
     for (size_t i = 0; i < 2; i++) {
@@ -255,13 +272,13 @@ static void compare_models(struct lint *lint, struct model *first, struct model 
 {
     size_t shared = 0, before = lint->findings;
     for (guint i = 0; i < first->events->len; i++) {
-        struct catalog_entry *entry = model_event(first, i), *other = model_find_event(second, entry->name);
+        struct listed_event *entry = model_event(first, i), *other = model_find_event(second, entry->name);
         if (!other || !has_control_register(entry) || !has_control_register(other) ||
             !(lint->all_units || is_countable(entry)))
             continue;
         shared++;
         if (compare_bits(entry, other) != 0)
-            report_difference(lint, (struct model *[]){first, second}, (struct catalog_entry *[]){entry, other});
+            report_difference(lint, (struct model *[]){first, second}, (struct listed_event *[]){entry, other});
     }
     g_autofree char *label = model_label(first);
     if (lint->output)

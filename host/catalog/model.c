@@ -11,7 +11,7 @@ static struct model *with_empty_lists(struct model model)
 {
     model.cpus = g_array_new(false, false, sizeof(struct cpu_set));
     model.files = g_ptr_array_new_with_free_func(g_free);
-    model.events = g_array_new(false, false, sizeof(struct catalog_entry));
+    model.events = g_array_new(false, false, sizeof(struct listed_event));
     model.metrics = g_array_new(false, false, sizeof(struct listed_metric));
     return g_memdup2(&model, sizeof model);
 }
@@ -77,7 +77,7 @@ char *model_label(const struct model *model)
 
 static int compare_events(const void *left_pointer, const void *right_pointer)
 {
-    const struct catalog_entry *left = left_pointer, *right = right_pointer;
+    const struct listed_event *left = left_pointer, *right = right_pointer;
     int order = strcasecmp(left->name, right->name);
     return order ? order : g_strcmp0(left->unit, right->unit);
 }
@@ -93,7 +93,7 @@ void model_sort(struct model *model)
     g_array_sort(model->metrics, compare_metrics);
 }
 
-struct catalog_entry *model_find_event(const struct model *model, const char *name)
+struct listed_event *model_find_event(const struct model *model, const char *name)
 {
     size_t low = 0;
     for (size_t high = model->events->len; low < high;) {
@@ -103,6 +103,6 @@ struct catalog_entry *model_find_event(const struct model *model, const char *na
         else
             high = middle;
     }
-    struct catalog_entry *entry = low < model->events->len ? model_event(model, low) : NULL;
+    struct listed_event *entry = low < model->events->len ? model_event(model, low) : NULL;
     return entry && strcasecmp(entry->name, name) == 0 ? entry : NULL;
 }

@@ -23,6 +23,14 @@ extern const struct core_kind {
     unsigned core_type, native_model;
 } core_kinds[CORE_KINDS];
 
+/* What becomes a struct catalog_entry, at half its size. */
+struct listed_event {
+    const char *name, *unit, *filter, *errata, *defect, *description, *details;
+    struct catalog_encoding encodings[CATALOG_ENCODINGS];
+    uint64_t extra, counters, counters_without_smt, pebs_counters, pdist_counters;
+    unsigned encoding_count, flags;
+};
+
 struct listed_metric {
     const char *name;
     const char *original; /* in perf's grammar */
@@ -40,7 +48,7 @@ struct model {
     bool asked_for;         /* by its own name, so that none of its files may be absent */
     GArray *cpus;           /* struct cpu_set */
     GPtrArray *files;       /* paths */
-    GArray *events;         /* struct catalog_entry */
+    GArray *events;         /* struct listed_event */
     GArray *metrics;        /* struct listed_metric */
     GStringChunk **strings; /* counted: the kinds of one model share it */
 };
@@ -67,11 +75,11 @@ char *model_label(const struct model *model);
 void model_sort(struct model *model);
 
 /* In a sorted model, the first of that name. NULL if there is none. */
-struct catalog_entry *model_find_event(const struct model *model, const char *name);
+struct listed_event *model_find_event(const struct model *model, const char *name);
 
-static inline struct catalog_entry *model_event(const struct model *model, size_t index)
+static inline struct listed_event *model_event(const struct model *model, size_t index)
 {
-    return &g_array_index(model->events, struct catalog_entry, index);
+    return &g_array_index(model->events, struct listed_event, index);
 }
 
 static inline struct listed_metric *model_metric(const struct model *model, size_t index)

@@ -112,7 +112,13 @@ static void put_name(struct heap *heap, const char *name, uint64_t *fields)
     fields[NAME_REST] = put_string(heap, name + stem);
 }
 
-static uint32_t put_event(struct writer *writer, const struct catalog_entry *entry)
+static void expect_event(const struct heap *heap, const struct listed_event *entry)
+{
+    heap_expect(heap, strchr(entry->name, '.'));
+    heap_expect(heap, entry->description);
+}
+
+static uint32_t put_event(struct writer *writer, const struct listed_event *entry)
 {
     struct heap *heap = &writer->heap;
     uint64_t fields[ENTRY_FIELDS] = {
@@ -167,8 +173,11 @@ static uint32_t put_table(struct writer *writer, const struct model *model)
     struct heap *heap = &writer->heap;
     uint64_t fields[TABLE_FIELDS];
     GByteArray *events = new_list(), *metrics = new_list();
-    for (guint i = 0; i < model->events->len && has_room(heap); i++)
+    for (guint i = 0; i < model->events->len && has_room(heap); i++) {
+        if (i + 1 < model->events->len)
+            expect_event(heap, model_event(model, i + 1));
         append_word(events, put_event(writer, model_event(model, i)));
+    }
     for (guint i = 0; i < model->metrics->len && has_room(heap); i++)
         append_word(metrics, put_metric(writer, model_metric(model, i)));
     fields[TABLE_EVENTS] = put_list(heap, events);

@@ -1,8 +1,5 @@
-#include "core/catalog/catalog.h"
-#include "tests/fuzz/fuzz.h"
-
-/* A list may claim far more items than it has. */
-enum { ITEMS_READ = 32 };
+/* A compiled catalogue, damaged in any way: opening it, reading its lists, and making the harness's cases from it. */
+#include "tests/fuzz/catalog_use.h"
 
 static void put_word(uint8_t *place, uint32_t word)
 {
@@ -27,7 +24,7 @@ static void read_table(const struct catalog_table *table)
 {
     char text[1024];
     text_format(text, sizeof text, "%s %s %s %s", table->source, table->name, table->core_kind, table->version);
-    for (size_t i = 0; i < MIN(table->event_count, ITEMS_READ); i++) {
+    for (size_t i = 0; i < MIN(table->event_count, ITEMS_USED); i++) {
         struct catalog_entry entry, found;
         struct event event;
         catalog_entry_at(table, i, &entry);
@@ -35,7 +32,7 @@ static void read_table(const struct catalog_table *table)
         for (size_t encoding = 0; encoding < entry.encoding_count; encoding++)
             (void)catalog_entry_event(table, &entry, encoding, &event);
     }
-    for (size_t i = 0; i < MIN(table->metric_count, ITEMS_READ); i++) {
+    for (size_t i = 0; i < MIN(table->metric_count, ITEMS_USED); i++) {
         struct catalog_metric metric, found;
         catalog_metric_at(table, i, &metric);
         (void)catalog_find_metric(table, span_of(metric.name), &found);
@@ -52,13 +49,11 @@ static void read_catalog(const void *bytes, size_t size)
         return;
     }
     struct catalog_table table;
-    const struct cpu_id haswell = {.vendor = "GenuineIntel", .family = 6, .model = 0x3c};
-    if (catalog_table_for(&catalog, &haswell, &table))
-        read_table(&table);
-    for (size_t i = 0; i < MIN(catalog.table_count, ITEMS_READ); i++) {
+    for (size_t i = 0; i < MIN(catalog.table_count, ITEMS_USED); i++) {
         catalog_table_at(&catalog, i, &table);
         read_table(&table);
     }
+    use_catalog(&catalog);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

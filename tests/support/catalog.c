@@ -12,6 +12,15 @@ const char *compiled_catalog(const char *const *arguments)
     return path;
 }
 
+void assert_refused(const char *tree, const char *models, const char *message)
+{
+    const char *output = scratch_file("kept.cat", "earlier");
+    const struct process *process = PMUTEST("catalog", tree, "--models", models, "-o", output);
+    assert_status(process, 2);
+    assert_contains(process->errors, message);
+    assert_string_equal(contents_of(output), "earlier");
+}
+
 const char *haswell_tree(const char *json)
 {
     scratch_file("tree/haswell/events.json", json);

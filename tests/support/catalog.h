@@ -11,6 +11,10 @@
 #define COMPILED(...) compiled_catalog(ARGUMENTS(__VA_ARGS__))
 const char *compiled_catalog(const char *const *arguments);
 
+/* Expects `pmutest catalog` to refuse these models of a tree with this message, and to leave an earlier output alone.
+ */
+void assert_refused(const char *tree, const char *models, const char *message);
+
 /* A tree in Linux's format whose one model, Haswell, has this JSON text as its only file. */
 const char *haswell_tree(const char *json);
 

@@ -1,4 +1,4 @@
-/* What `pmutest catalog` makes of vendor files, and what it refuses. */
+/* What `pmutest catalog` makes of vendor files. */
 #include "tests/support/libpfm.h"
 
 static void fixed_counters_are_numbered_from_zero(G_GNUC_UNUSED void **state)
@@ -81,6 +81,9 @@ static void models_are_chosen_in_any_mix(G_GNUC_UNUSED void **state)
     assert_lacks(tables, "neoverse");
     assert_lacks(tables, "intel");
     assert_string_equal(tables_of(INTEL_FIXTURE, "hsw"), tables_of(INTEL_FIXTURE, "intel/Haswell"));
+    assert_string_equal(
+        PMUTEST("list", "--tables", "--events", COMPILED(LINUX_FIXTURE), "--models", "amd,amdzen1")->output,
+        tables_of(LINUX_FIXTURE, "amd"));
 }
 
 static void standard_events_are_inherited(G_GNUC_UNUSED void **state)
@@ -90,16 +93,6 @@ static void standard_events_are_inherited(G_GNUC_UNUSED void **state)
     assert_contains(listing, "arm/cortex-a53  core 0x11  The standard words");
     assert_contains(listing, "ampere/emag  core 0x11  The local words");
     assert_contains(listing, "metric 2 * CPU_CYCLES");
-}
-
-/* An earlier output must survive. */
-static void assert_refused(const char *tree, const char *models, const char *message)
-{
-    const char *output = scratch_file("kept.cat", "earlier");
-    const struct process *process = PMUTEST("catalog", tree, "--models", models, "-o", output);
-    assert_status(process, 2);
-    assert_contains(process->errors, message);
-    assert_string_equal(contents_of(output), "earlier");
 }
 
 static void unknown_models_get_suggestions(G_GNUC_UNUSED void **state)
@@ -115,43 +108,6 @@ static void an_absent_file_matters_only_if_asked_for(G_GNUC_UNUSED void **state)
     assert_status(process, 0);
     assert_contains(process->errors, "warning: " INTEL_FIXTURE "/SKX/skylakex_core.json");
     assert_refused(INTEL_FIXTURE, "haswell,skylakex", "skylakex_core.json: mapfile.csv names it");
-}
-
-static void mistakes_are_pointed_at(G_GNUC_UNUSED void **state)
-{
-    static const char *const mistakes[][2] = {
-        {"[{\"EventName\": \"A\"},\n {\"EventName\" \"B\"}]", "events.json:2:17: broken JSON"},
-        {"[{\"EventName\": \"A\"", "events.json:1:19: broken JSON"},
-        {"", "events.json:1:1: broken JSON"},
-        {"[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "events.json:1:33: values nest deeper"},
-        {"[7]", "events.json:1:2: expected an event"},
-        {"[{\"EventName\": \"A\",\n\"EventCode\": \"0x3c, 0x13c\"}]", "events.json:2:21: EventCode: 0x13c is too wide"},
-        {"[{\"EventName\": \"A\", \"CounterMask\": \"256\"}]", "events.json:1:37: CounterMask: 256 is too wide"},
-        {"[{\"EventName\": \"A\", \"UMask\": \"ff\"}]", "events.json:1:31: UMask: 'ff' is not a number"},
-        {"[{\"EventName\": \"A\", \"Unit\": \"PCU\", \"Filter\": \"occ_sel=4\"}]", ":1:55: Filter: 4 is too wide"},
-        {"[{\"EventCode\": \"1\"}]", "events.json:1:2: an event needs an EventName"},
-        {"[{\"ArchStdEvent\": \"NONE\"}]", "events.json:1:20: the architecture has no standard event"},
-        {"[{\"MetricName\": \"m\", \"MetricExpr\": \"a\\\\-b $ c\"}]",
-         "events.json:1:43: metric m: expected an operator"},
-        {"[{\"MetricName\": \"m\", \"Formula\": \"a ~ a\", \"Events\": [{\"Name\": \"LONG.NAME\", \"Alias\": \"a\"}]}]",
-         "events.json:1:36: metric m: expected an operator"},
-    };
-    for (size_t i = 0; i < COUNT_OF(mistakes); i++)
-        assert_refused(haswell_tree(mistakes[i][0]), "haswell", mistakes[i][1]);
-    scratch_file("tree/mapfile.csv", "\nGenuineIntel-6-(3C,v1,haswell,core\n");
-    assert_refused(scratch_path("tree"), "haswell", "mapfile.csv:2:16: '(3C' is not a regular expression");
-    assert_refused("mk", "haswell", "mk: no mapfile.csv");
-}
-
-static void a_map_may_come_from_a_spreadsheet(G_GNUC_UNUSED void **state)
-{
-    const char *tree = haswell_tree("[{\"eventname\": \" A \", \"EventCode\": 60}]");
-    scratch_file("tree/mapfile.csv", "\xef\xbb\xbf"
-                                     "Filename;EventType;Family-model;Version\r\n;;;\r\n"
-                                     "haswell;Core;\"genuineintel-6-3c\";v9\r\n");
-    struct catalog_table table = table_in(COMPILED(tree), INTEL_MODEL(0x3c));
-    assert_string_equal(table.version, "v9");
-    assert_int_equal(entry_in(table, "a").encodings[0].config, 0x3c);
 }
 
 static void every_damaged_byte_is_noticed(G_GNUC_UNUSED void **state)
@@ -283,8 +239,6 @@ int main(void)
         cmocka_unit_test(standard_events_are_inherited),
         cmocka_unit_test(unknown_models_get_suggestions),
         cmocka_unit_test(an_absent_file_matters_only_if_asked_for),
-        cmocka_unit_test(mistakes_are_pointed_at),
-        cmocka_unit_test(a_map_may_come_from_a_spreadsheet),
         cmocka_unit_test(every_damaged_byte_is_noticed),
         cmocka_unit_test(the_lint_finds_shared_and_lost_bits),
         cmocka_unit_test(metrics_are_translated_and_rewritten),

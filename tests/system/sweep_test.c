@@ -125,6 +125,14 @@ static void odd_metrics_are_skipped_with_a_reason(G_GNUC_UNUSED void **state)
     assert_contains(run_file(run, "report.tap"), "the constant #lanes is not known");
 }
 
+static void the_sweep_does_not_mistake_one_event_for_another(G_GNUC_UNUSED void **state)
+{
+    const char *tree = haswell_tree("[{\"EventName\": \"branches\", \"EventCode\": \"0xc0\"},"
+                                    " {\"EventName\": \"instructions #2\", \"EventCode\": \"0xc4\"}]");
+    const struct run *run = RUN("--machine", "haswell", "--smp", "1", "--events", COMPILED(tree), "only=sweep.*");
+    assert_int_equal(count_cases(run, .verdict = "skip", .reason = "its name cannot*"), 2);
+}
+
 static void one_cpu_stands_for_its_kind_unless_cpus_is_given(G_GNUC_UNUSED void **state)
 {
     const char *catalog = COMPILED(INTEL_FIXTURE);
@@ -157,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_metric_that_no_table_has_is_a_mistake),
         cmocka_unit_test(count_prints_events_and_metrics),
         cmocka_unit_test(odd_metrics_are_skipped_with_a_reason),
+        cmocka_unit_test(the_sweep_does_not_mistake_one_event_for_another),
         cmocka_unit_test(one_cpu_stands_for_its_kind_unless_cpus_is_given),
         cmocka_unit_test(the_pcu_is_swept_with_a_core_parked),
     };

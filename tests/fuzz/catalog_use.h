@@ -1,0 +1,125 @@
+/* Does with a catalogue what the harness does short of judging: looks things up, and makes its cases on a made-up CPU.
+ */
+#pragma once
+
+#include "core/catalog/cases.h"
+#include "core/catalog/catalog.h"
+#include "core/report/setup.h"
+#include "core/run/opening.h"
+#include "tests/fuzz/fuzz.h"
+
+/* A list may claim far more items than it has. */
+enum { ITEMS_USED = 12 };
+
+struct station {
+    struct cpu *cpu;
+};
+
+/* The harness does not count on cleared memory, and mapping megabytes for each input would be most of the work. */
+static struct {
+    _Alignas(64) char bytes[8 << 20];
+    size_t used;
+} pool;
+
+static void *take_from_pool(size_t size)
+{
+    void *block = pool.bytes + pool.used;
+    pool.used += (size + 63) / 64 * 64;
+    return pool.used <= sizeof pool.bytes ? block : NULL;
+}
+
+static struct station *create_station(G_GNUC_UNUSED const struct platform *platform, struct cpu *cpu)
+{
+    static struct station station;
+    station.cpu = cpu;
+    return &station;
+}
+
+static void identify_as(struct station *station, const char *model, G_GNUC_UNUSED bool take_counters)
+{
+    g_assert(cpu_imagine_model(station->cpu, model));
+}
+
+static void do_nothing(G_GNUC_UNUSED struct station *station)
+{
+}
+
+/* Every event counts twice an iteration, but one whose code is 0xff is never provoked. */
+static void measure_steadily(G_GNUC_UNUSED struct station *station, const struct trial *trial, struct reading *reading)
+{
+    reading->status = READING_VALID;
+    reading->tsc = 4 * trial->length;
+    for (size_t i = 0; i < trial->setting_count; i++)
+        reading->counts[i] = bits_of(trial->settings[i].control, 7, 0) == 0xff ? 0 : 2 * trial->length;
+}
+
+static uint64_t stopped_clock(void)
+{
+    return 0;
+}
+
+static void discard(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *bytes, G_GNUC_UNUSED size_t length)
+{
+}
+
+static void prepare_cases(const struct suite *suite, struct arena *arena, const struct options *options)
+{
+    static const struct platform platform = {.allocate = take_from_pool, .cpu_count = 1, .tsc_hz = 1000};
+    static const struct hardware hardware = {.create = create_station,
+                                             .identify = identify_as,
+                                             .enter = do_nothing,
+                                             .leave = do_nothing,
+                                             .measure = measure_steadily,
+                                             .read_tsc = stopped_clock};
+    static const struct report_sink sink = {.format = REPORT_TAP, .write = discard};
+    static const struct report_setup setup = {.sinks = &sink, .sink_count = 1};
+    const struct run_request request = {options, suite, &platform, &hardware, report_create(arena, &setup)};
+    struct crew crew;
+    struct suite extended;
+    g_assert(crew_assemble(&crew, &request) && open_report(&crew));
+    catalog_cases_add(&crew, &extended);
+    struct bench *bench = crew.workers[0].bench;
+    size_t prepared = 0;
+    for (const struct test_case *test = extended.first; test && prepared++ < ITEMS_USED; test = test->next) {
+        bench->test = test;
+        if (catalog_case_applies(bench, test))
+            (void)catalog_case_prepare(bench);
+        crew_collect(&crew);
+    }
+}
+
+/* Either count= on the metric, or a case that names it, then the cases of rewritten metrics and the sweep. */
+static void run_on(const struct catalog *catalog, const char *model, const char *metric, bool only_count)
+{
+    pool.used = 0;
+    struct arena arena = {.grow = take_from_pool};
+    struct suite suite = {.arena = &arena, .catalog = catalog};
+    struct options options;
+    struct problem problem;
+    options_init(&options);
+    options.model = model;
+    options.only = "*";
+    options.count = only_count ? metric : NULL;
+    g_autofree char *text = g_strdup_printf("[metric.named]\nevent.it = %s\nexpect = it + %s > 0\n", metric, metric);
+    if (!only_count && !suite_parse(&suite, text, &problem))
+        fuzz_check_problem(&problem, text);
+    prepare_cases(&suite, &arena, &options);
+}
+
+static void use_catalog(const struct catalog *catalog)
+{
+    static const char *const models[] = {"haswell", "ivytown", "alderlake", "zen2"};
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        struct cpu cpu;
+        struct catalog_table table;
+        g_assert(cpu_imagine_model(&cpu, models[i]));
+        if (!catalog_table_for(catalog, &cpu.id, &table))
+            continue;
+        struct catalog_metric metric = {.name = "cycles"};
+        if (table.metric_count)
+            catalog_metric_at(&table, table.metric_count - 1, &metric);
+        run_on(catalog, models[i], metric.name, false);
+        run_on(catalog, models[i], metric.name, true);
+        return;
+    }
+}
