@@ -65,9 +65,12 @@ static struct case_event *event_named(struct builder *builder, struct span name)
 
 static bool read_models(struct builder *builder)
 {
+    enum { MOST_NAMES = 256 };
     struct span rest = builder->value, word;
-    while (span_next_word(&rest, list_separators, &word)) {
+    for (size_t count = 1; span_next_word(&rest, list_separators, &word); count++) {
         const char *name;
+        if (count > MOST_NAMES)
+            return problem_set(builder->problem, word.start, "a case can name at most %d models", MOST_NAMES);
         for (size_t i = 0; (name = cpu_model_name_at(i)) && !span_is(word, name);)
             i++;
         if (!name)

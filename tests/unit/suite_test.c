@@ -79,6 +79,10 @@ static void limits_are_enforced(G_GNUC_UNUSED void **state)
         g_string_append_printf(events, "event.e%d = cycles\n", i);
     for (int i = 0; i <= CASE_RELATIONS; i++)
         g_string_append(relations, "expect = original > 1\n");
+    g_autoptr(GString) models = g_string_new(HEAD "expect = original > 1\nmodels =");
+    for (int i = 0; i < 257; i++)
+        g_string_append(models, " zen2");
+    assert_contains(message_for(models->str), "at most 256 models");
     assert_contains(message_for(events->str), "at most 18 events");
     assert_contains(message_for(relations->str), "at most 32 relations");
     assert_contains(message_for(keep(g_strnfill(100000, 'x'))), "a line can have at most");
