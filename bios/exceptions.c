@@ -1,16 +1,14 @@
-/* The last resort for an exception outside a measurement. */
+/* Exceptions outside a measurement. */
 #include "arch/hw/board/board.h"
-#include "arch/model/bits.h"
+#include "arch/hw/rescue.h"
+#include "arch/hw/traps.h"
 #include "bios/bios.h"
 
 enum { VECTORS = 32, STUB_SIZE = 8, CODE_SELECTOR = 0x08, INTERRUPT_GATE = 0x8e00 };
 
-/* The vectors for which the CPU pushes an error code: 8, 10 to 14, 17 and 21. */
-enum { WITH_ERROR_CODE = 0x227d00 };
-
-/* In start.asm. */
+/* The stubs in start.asm pass the vector on top of what the CPU pushed, and halt if the handler returns. */
 extern const char exception_stubs[];
-void exceptions_report(const uint32_t *frame);
+void exceptions_handle(const uintptr_t *stack);
 
 static struct {
     uint16_t offset_low, selector, type, offset_high;
@@ -29,19 +27,19 @@ void exceptions_prepare(void)
 
 void exceptions_load(void)
 {
-    struct __attribute__((packed)) {
-        uint16_t limit;
-        const void *base;
-    } pointer = {sizeof gates - 1, gates};
-    __asm__ volatile("lidt %0" : : "m"(pointer) : "memory");
+    struct table_register idt = {sizeof gates - 1, (uintptr_t)gates};
+    __asm__ volatile("lidt %0" : : "m"(idt) : "memory");
 }
 
-void exceptions_report(const uint32_t *frame)
+void exceptions_handle(const uintptr_t *stack)
 {
+    unsigned vector = stack[0];
+    uintptr_t address = exception_address(stack);
+    rescue_from(vector, address, (uintptr_t)stack);
+
     char text[80];
-    uint32_t vector = frame[0];
-    size_t length = text_format(text, sizeof text, "\r\nException %u at 0x%x. This CPU has stopped.\r\n", vector,
-                                frame[1 + has_bit(WITH_ERROR_CODE, vector)]);
+    size_t length = text_format(text, sizeof text, "\r\n%s at address %#zx. This CPU has stopped.\r\n",
+                                exception_name(vector), address);
     struct uart uart;
     screen_write(text, length);
     if (pc_board.uart_open(&uart, (struct serial_port){.address = COM1_ADDRESS}))

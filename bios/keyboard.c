@@ -1,5 +1,5 @@
 /* The 8042 keyboard controller, which a BIOS also imitates for USB keyboards. It gives scan code set 1. */
-#include "arch/hw/board/port.h"
+#include "arch/hw/board/io.h"
 #include "bios/bios.h"
 
 enum { DATA_PORT = 0x60, STATUS_PORT = 0x64, HAS_BYTE = 0x01, FROM_MOUSE = 0x20, NO_CONTROLLER = 0xff };

@@ -1,10 +1,11 @@
 /* The Multiboot entry. Interrupts stay off, and the BIOS itself is never called. */
 #include "arch/hw/board/board.h"
-#include "arch/hw/board/port.h"
+#include "arch/hw/board/io.h"
 #include "bios/bios.h"
 #include "bios/tables.h"
 #include "core/app/app.h"
 #include "core/app/command_line.h"
+#include "core/app/memory.h"
 
 enum { LOADER_MAGIC = 0x2badb002, FIRST_PIC_MASK = 0x21, SECOND_PIC_MASK = 0xa1 };
 
@@ -45,20 +46,22 @@ void bios_main(uint32_t magic, const struct multiboot_information *information)
         .command_line = command_line_options(command_line),
         .default_finish = FINISH_WAIT,
         .default_serial = {.address = COM1_ADDRESS, .baud = UART_FASTEST_BAUD},
-        .allocate = memory_allocate,
+        .allocate = pages_allocate,
+        .release = pages_release,
         .write = screen_write,
         .set_colour = screen_set_colour,
         .clear_screen = screen_clear,
         .read_key = keyboard_read_key,
         .sleep = sleep,
-        .read_clock = timer_read_clock,
-        .read_file = multiboot_read_file,
+        .read_clock = clock_read,
+        .read_file = modules_read_file,
         .create_file = create_no_file,
         .find_cpus = smp_find_cpus,
         .run_on_others = smp_run_on_others,
         .reboot = power_reboot,
         .power_off = power_off,
     };
+    memory_open(&firmware);
     (void)app_main(&firmware, &pc_board);
     static const char farewell[] = "It is safe to switch off.";
     screen_write(farewell, sizeof farewell - 1);

@@ -1,5 +1,5 @@
 /* Reset and power-off, by ACPI 6.5, sections 4.8.3.2, 4.8.4.6 and 5.2.9. */
-#include "arch/hw/board/port.h"
+#include "arch/hw/board/io.h"
 #include "bios/bios.h"
 #include "bios/tables.h"
 

@@ -1,5 +1,5 @@
 /* The VGA's text mode, in which a Multiboot loader leaves the screen. */
-#include "arch/hw/board/port.h"
+#include "arch/hw/board/io.h"
 #include "bios/bios.h"
 
 #include <string.h>

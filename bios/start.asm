@@ -1,7 +1,7 @@
 ; Where each CPU enters: the boot CPU from a Multiboot loader, the others in real mode.
 bits 32
 
-extern bios_main, smp_enter, smp_arrivals, smp_stacks, smp_stack_count, exceptions_report
+extern bios_main, smp_enter, smp_arrivals, smp_stacks, smp_stack_count, exceptions_handle
 
 MULTIBOOT_MAGIC     equ 0x1badb002
 MULTIBOOT_FLAGS     equ 0b11            ; modules on page boundaries; a memory map
@@ -10,7 +10,7 @@ DATA_SELECTOR       equ 0x10
 CR0_PE              equ 1
 CR0_NW_CD           equ 0b11 << 29
 BOOT_STACK_SIZE     equ 256 * 1024
-STACK_SIZE_SHIFT    equ 15              ; STACK_SIZE in smp.c
+STACK_SIZE_SHIFT    equ 13              ; STACK_SIZE in smp.c
 EXCEPTION_STUB_SIZE equ 8               ; as in exceptions.c
 
 %macro load_data_segments 0
@@ -80,7 +80,6 @@ other_cpu_start:
     call smp_enter
     jmp stop
 
-; Each stub passes its vector to exceptions_report(), which finds the CPU's frame above it.
 align EXCEPTION_STUB_SIZE
 global exception_stubs
 exception_stubs:
@@ -90,15 +89,15 @@ exception_stubs:
     iretd                               ; an NMI is no fault of ours
     %else
     push vector
-    jmp report_exception
+    jmp handle_exception
     %endif
     align EXCEPTION_STUB_SIZE
     %assign vector vector + 1
 %endrep
 
-report_exception:
+handle_exception:
     push esp
-    call exceptions_report
+    call exceptions_handle
     jmp stop
 
 section .data align=8

@@ -53,6 +53,12 @@ unsigned uefi_find_cpus(void)
     return count;
 }
 
+void uefi_forget_cpus(void)
+{
+    if (cpu_numbers)
+        uefi_release(cpu_numbers, processor_count * sizeof *cpu_numbers);
+}
+
 static void EFIAPI do_job(void *argument)
 {
     const struct job *job = argument;

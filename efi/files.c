@@ -3,6 +3,9 @@
 
 enum { LONGEST_PATH = 512 };
 
+/* Some firmware fails on larger reads, which is why Linux's EFI stub has the same limit. */
+enum { LARGEST_READ = 1 << 20 };
+
 static const UINT64 CREATE = EFI_FILE_MODE_READ | EFI_FILE_MODE_WRITE | EFI_FILE_MODE_CREATE;
 
 static EFI_FILE *root;
@@ -82,53 +85,71 @@ static enum file_status find_size(EFI_FILE *file, UINT64 *size)
     return buffer.info.Attribute & EFI_FILE_DIRECTORY ? FILE_ABSENT : FILE_DONE;
 }
 
-static enum file_status make_room(UINT64 size, size_t size_limit, struct span *contents)
+/* A file that is open for reading, through the volume or through the shell. */
+struct input {
+    void *handle;
+    EFI_STATUS(EFIAPI *read)(void *handle, UINTN *size, void *buffer);
+    UINT64 size;
+};
+
+static enum file_status read_whole(struct input input, size_t size_limit, allocator *allocate, struct span *contents)
 {
-    if (size > size_limit)
+    if (input.size > size_limit)
         return FILE_TOO_LARGE;
-    *contents = (struct span){uefi_allocate((size_t)size), (size_t)size};
-    return contents->start ? FILE_DONE : FILE_NO_MEMORY;
+    size_t size = (size_t)input.size;
+    char *bytes = allocate(size);
+    if (!bytes)
+        return FILE_NO_MEMORY;
+    for (size_t done = 0; done < size;) {
+        UINTN piece = size - done < LARGEST_READ ? size - done : LARGEST_READ;
+        if (EFI_ERROR(input.read(input.handle, &piece, bytes + done)) || !piece)
+            return FILE_DEVICE_ERROR;
+        done += piece;
+    }
+    *contents = (struct span){bytes, size};
+    return FILE_DONE;
 }
 
-static enum file_status read_from_volume(const char *path, size_t size_limit, struct span *contents)
+static EFI_STATUS EFIAPI read_piece(void *handle, UINTN *size, void *buffer)
+{
+    EFI_FILE *file = handle;
+    return file->Read(file, size, buffer);
+}
+
+static enum file_status read_from_volume(const char *path, size_t size_limit, allocator *allocate,
+                                         struct span *contents)
 {
     EFI_FILE *file;
-    UINT64 size;
     enum file_status status = open_in(root, path, EFI_FILE_MODE_READ, 0, &file);
     if (status != FILE_DONE)
         return status;
-    status = find_size(file, &size);
+    struct input input = {.handle = file, .read = read_piece};
+    status = find_size(file, &input.size);
     if (status == FILE_DONE)
-        status = make_room(size, size_limit, contents);
-    UINTN read = (UINTN)size;
-    if (status == FILE_DONE && size && (EFI_ERROR(file->Read(file, &read, (void *)contents->start)) || read != size))
-        status = FILE_DEVICE_ERROR;
+        status = read_whole(input, size_limit, allocate, contents);
     (void)file->Close(file);
     return status;
 }
 
-static enum file_status read_through_shell(const char *path, size_t size_limit, struct span *contents)
+static enum file_status read_through_shell(const char *path, size_t size_limit, allocator *allocate,
+                                           struct span *contents)
 {
     CHAR16 wide[LONGEST_PATH];
-    SHELL_FILE_HANDLE file;
-    UINT64 size = 0;
-    if (!widen_path(path, wide) || EFI_ERROR(shell->OpenFileByName(wide, &file, EFI_FILE_MODE_READ)))
+    struct input input = {.read = shell->ReadFile};
+    if (!widen_path(path, wide) || EFI_ERROR(shell->OpenFileByName(wide, &input.handle, EFI_FILE_MODE_READ)))
         return FILE_ABSENT;
-    enum file_status status = from_status(shell->GetFileSize(file, &size));
+    enum file_status status = from_status(shell->GetFileSize(input.handle, &input.size));
     if (status == FILE_DONE)
-        status = make_room(size, size_limit, contents);
-    UINTN read = (UINTN)size;
-    if (status == FILE_DONE && (EFI_ERROR(shell->ReadFile(file, &read, (void *)contents->start)) || read != size))
-        status = FILE_DEVICE_ERROR;
-    (void)shell->CloseFile(file);
+        status = read_whole(input, size_limit, allocate, contents);
+    (void)shell->CloseFile(input.handle);
     return status;
 }
 
-enum file_status uefi_read_file(const char *path, size_t size_limit, struct span *contents)
+enum file_status uefi_read_file(const char *path, size_t size_limit, allocator *allocate, struct span *contents)
 {
-    bool from_root = path[0] == '\\' || path[0] == '/';
-    enum file_status status = shell && !from_root ? read_through_shell(path, size_limit, contents) : FILE_ABSENT;
-    return status == FILE_ABSENT ? read_from_volume(path, size_limit, contents) : status;
+    bool asks_shell = shell && path[0] != '\\' && path[0] != '/';
+    enum file_status status = asks_shell ? read_through_shell(path, size_limit, allocate, contents) : FILE_ABSENT;
+    return status == FILE_ABSENT ? read_from_volume(path, size_limit, allocate, contents) : status;
 }
 
 enum file_status uefi_create_file(const char *folder_name, const char *name, struct output_file **created)

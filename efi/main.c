@@ -1,6 +1,7 @@
 /* The UEFI entry. */
 #include "arch/hw/board/board.h"
 #include "core/app/app.h"
+#include "core/app/memory.h"
 #include "efi/uefi.h"
 
 #include <string.h>
@@ -66,6 +67,7 @@ static void power_off(void)
 
 static struct firmware firmware = {
     .allocate = uefi_allocate,
+    .release = uefi_release,
     .write = uefi_write,
     .set_colour = uefi_set_colour,
     .clear_screen = uefi_clear_screen,
@@ -106,8 +108,10 @@ EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *table)
     fpu_prepare();
     /* The boot manager's five minutes would cut a long run short, and a reset would wipe a hang off the screen. */
     (void)boot_services->SetWatchdogTimer(0, 0, 0, NULL);
+    uefi_catch_exceptions();
+    memory_open(&firmware);
 
-    struct arena arena = {.grow = uefi_allocate};
+    struct arena arena = {.grow = memory_for_program};
     bool from_shell;
     describe_firmware(&arena);
     firmware.command_line = uefi_command_line(&arena, image, &from_shell);
@@ -118,7 +122,9 @@ EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *table)
     enum outcome outcome = app_main(&firmware, &pc_board);
 
     uefi_close_volume();
-    uefi_free_all();
+    uefi_forget_cpus();
+    memory_close();
+    uefi_release_exceptions();
     /* The shell drops the error bit, so that %lasterror% is the outcome. */
     return outcome == OUTCOME_PASSED ? EFI_SUCCESS : EFIERR((EFI_STATUS)outcome);
 }

@@ -1,37 +1,30 @@
-/* Pages from the firmware. It does not take them back when a program ends, so each block is remembered. */
+/* Pages from the firmware. */
 #include "efi/uefi.h"
 
 #include <string.h>
 
-struct block {
-    struct block *earlier;
-    EFI_PHYSICAL_ADDRESS address;
-    UINTN pages;
-};
+/*
+ * The first blocks, among them the buffers of files, come from below 4 GiB, which every disk driver can reach. A large
+ * machine's CPUs need more than is there, and must leave the firmware some.
+ */
+enum { LOW_MEMORY_SHARE = 256 << 20 };
 
-static struct block *latest;
+static size_t taken;
 
 void *uefi_allocate(size_t size)
 {
-    struct block *block;
-    if (size > UINT32_MAX - EFI_PAGE_SIZE ||
-        EFI_ERROR(boot_services->AllocatePool(EfiLoaderData, sizeof *block, (void **)&block)))
+    EFI_PHYSICAL_ADDRESS address = UINT32_MAX;
+    UINTN pages = EFI_SIZE_TO_PAGES(size);
+    bool is_low = size <= LOW_MEMORY_SHARE && taken <= LOW_MEMORY_SHARE - size &&
+                  !EFI_ERROR(boot_services->AllocatePages(AllocateMaxAddress, EfiLoaderData, pages, &address));
+    if (!is_low && EFI_ERROR(boot_services->AllocatePages(AllocateAnyPages, EfiLoaderData, pages, &address)))
         return NULL;
-    *block = (struct block){.earlier = latest, .address = UINT32_MAX, .pages = size ? EFI_SIZE_TO_PAGES(size) : 1};
-    if (EFI_ERROR(boot_services->AllocatePages(AllocateMaxAddress, EfiLoaderData, block->pages, &block->address))) {
-        (void)boot_services->FreePool(block);
-        return NULL;
-    }
-    latest = block;
-    return memset((void *)(uintptr_t)block->address, 0, block->pages * EFI_PAGE_SIZE);
+    taken += size;
+    return memset((void *)(uintptr_t)address, 0, size);
 }
 
-void uefi_free_all(void)
+void uefi_release(void *block, size_t size)
 {
-    while (latest) {
-        struct block *block = latest;
-        latest = block->earlier;
-        (void)boot_services->FreePages(block->address, block->pages);
-        (void)boot_services->FreePool(block);
-    }
+    taken -= size;
+    (void)boot_services->FreePages((uintptr_t)block, EFI_SIZE_TO_PAGES(size));
 }

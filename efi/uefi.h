@@ -12,7 +12,11 @@ extern EFI_BOOT_SERVICES *boot_services;
 void *uefi_protocol(EFI_HANDLE handle, EFI_GUID guid);
 
 void *uefi_allocate(size_t size);
-void uefi_free_all(void);
+void uefi_release(void *block, size_t size);
+
+/* Between these two, an exception in the program's code goes to rescue_from(), if the firmware lets it. */
+void uefi_catch_exceptions(void);
+void uefi_release_exceptions(void);
 
 /* Also tells whether a shell started the program. */
 const char *uefi_command_line(struct arena *arena, EFI_HANDLE image, bool *from_shell);
@@ -27,10 +31,11 @@ int uefi_read_key(void);
 
 void uefi_open_volume(EFI_HANDLE device, bool from_shell);
 void uefi_close_volume(void);
-enum file_status uefi_read_file(const char *path, size_t size_limit, struct span *contents);
+enum file_status uefi_read_file(const char *path, size_t size_limit, allocator *allocate, struct span *contents);
 enum file_status uefi_create_file(const char *folder, const char *name, struct output_file **file);
 enum file_status uefi_write_file(struct output_file *file, uint64_t position, struct span bytes);
 enum file_status uefi_close_file(struct output_file *file);
 
 unsigned uefi_find_cpus(void);
+void uefi_forget_cpus(void);
 void uefi_run_on_others(cpu_work *work, void *context, uint32_t timeout_seconds);

@@ -3,7 +3,7 @@ ENTRY(efi_main)
 
 SECTIONS
 {
-    .text 0x1000 : { *(.text .text.*) }
+    .text 0x1000 : { code_start = .; *(.text .text.*) code_end = .; }
     .rdata ALIGN(4096) : { *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) }
     .data ALIGN(4096) : { *(.data .data.* .bss .bss.* COMMON) }
     .reloc ALIGN(4096) : { *(.reloc) }

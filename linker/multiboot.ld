@@ -11,7 +11,7 @@ SECTIONS
 {
     . = 1M;
     image_start = .;
-    .text : { *(.multiboot) *(.text .text.*) } :code
+    .text : { *(.multiboot) . = ALIGN(4096); code_start = .; *(.text .text.*) code_end = .; } :code
     .rodata : { *(.rodata .rodata.*) } :code
     .data ALIGN(4096) : { *(.data .data.*) } :data
     .bss : { *(.bss .bss.* COMMON) } :data

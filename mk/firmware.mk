@@ -6,9 +6,12 @@ CASE_FILES := $(sort $(wildcard cases/*.case))
 GNU_EFI_INCLUDE := /usr/include/efi
 NASM := nasm
 
+# In bytes. arch/hw/rescue.c has the size of a stack.
+LARGEST_FRAME := 8192
+
 FIRMWARE_CFLAGS = $(COMMON_CFLAGS) -Iarch/libc -isystem $(GNU_EFI_INCLUDE) -DGNU_EFI_USE_MS_ABI -ffreestanding \
 	-fbuiltin -fshort-wchar -fno-math-errno -fno-stack-protector -fno-stack-clash-protection -fcf-protection=none \
-	-fno-asynchronous-unwind-tables -fno-ident -U_FORTIFY_SOURCE
+	-fno-asynchronous-unwind-tables -fno-ident -U_FORTIFY_SOURCE -Wframe-larger-than=$(LARGEST_FRAME) -Walloca
 # A PE image has no global offset table, which the compiler leaves unused if every symbol is hidden.
 FIRMWARE_CFLAGS_64 = -m64 -mno-red-zone -fpie -include linker/hidden.h -isystem $(GNU_EFI_INCLUDE)/x86_64
 FIRMWARE_CFLAGS_32 = -m32 -march=i686 -fno-pie -isystem $(GNU_EFI_INCLUDE)/ia32

@@ -2,6 +2,8 @@
 
 #include "arch/hw/instructions.h"
 
+#include <string.h>
+
 static void execute_rdmsr(void *context)
 {
     struct msr_value *access = context;
@@ -50,12 +52,12 @@ uint64_t pmc_read(struct station *station, uint32_t index)
 
 static void note_read_fault(struct station *station, uint32_t address)
 {
-    station_note_fault(station, "%s on reading MSR %#x", traps_exception_name(&station->traps), address);
+    station_note_fault(station, "%s on reading MSR %#x", exception_name(station->traps.exception), address);
 }
 
 void msr_note_write_fault(struct station *station, uint32_t address, uint64_t value)
 {
-    station_note_fault(station, "%s on writing %#llx to MSR %#x", traps_exception_name(&station->traps),
+    station_note_fault(station, "%s on writing %#llx to MSR %#x", exception_name(station->traps.exception),
                        (unsigned long long)value, address);
 }
 
@@ -126,6 +128,15 @@ struct cpuid cpuid_read(uint32_t leaf, uint32_t subleaf)
 struct cpuid cpuid_query(uint32_t leaf, uint32_t subleaf)
 {
     return leaf <= cpuid_read(leaf & 0x80000000, 0).eax ? cpuid_read(leaf, subleaf) : (struct cpuid){0};
+}
+
+void cpuid_read_brand(char brand[BRAND_SIZE])
+{
+    struct cpuid parts[3];
+    for (uint32_t part = 0; part < COUNT_OF(parts); part++)
+        parts[part] = cpuid_query(0x80000002 + part, 0);
+    memcpy(brand, parts, sizeof parts);
+    brand[sizeof parts] = '\0';
 }
 
 uint64_t tsc_read(void)

@@ -29,6 +29,8 @@ void msr_note_write_fault(struct station *station, uint32_t address, uint64_t va
 bool pmc_try_read(struct station *station, uint32_t index, uint64_t *value);
 uint64_t pmc_read(struct station *station, uint32_t index);
 
+enum { BRAND_SIZE = 49 };
+
 struct cpuid {
     uint32_t eax, ebx, ecx, edx;
 };
@@ -36,4 +38,5 @@ struct cpuid {
 /* These need no station. */
 struct cpuid cpuid_read(uint32_t leaf, uint32_t subleaf);
 struct cpuid cpuid_query(uint32_t leaf, uint32_t subleaf); /* all zero if the CPU has no such leaf */
+void cpuid_read_brand(char brand[BRAND_SIZE]);
 uint64_t tsc_read(void);

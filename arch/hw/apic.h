@@ -1,4 +1,4 @@
-/* The local APIC of an entered station, in xAPIC or x2APIC mode. */
+/* The local APIC of the calling CPU, in xAPIC or x2APIC mode. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,10 +9,13 @@ enum { MSR_APIC_BASE = 0x1b, APIC_BASE_X2APIC = 10, APIC_BASE_ENABLED = 11 };
 
 /* Offsets in the xAPIC page. */
 enum apic_register {
+    APIC_ID = 0x20,
     APIC_TASK_PRIORITY = 0x80,
     APIC_PROCESSOR_PRIORITY = 0xa0,
     APIC_END_OF_INTERRUPT = 0xb0,
     APIC_SPURIOUS = 0xf0,
+    APIC_COMMAND = 0x300,
+    APIC_DESTINATION = 0x310,
     APIC_LVT_TIMER = 0x320,
     APIC_LVT_PERFORMANCE = 0x340,
     APIC_LVT_LINT0 = 0x350,
@@ -33,14 +36,18 @@ struct apic {
     uint32_t found_spurious;
 };
 
-struct station;
+/* From the value of MSR_APIC_BASE. */
+struct apic apic_at(uint64_t base);
 
-void apic_enter(struct station *station);
-void apic_leave(struct apic *apic);
-
-/* Sets the software enable, without which no LVT entry can be unmasked, until apic_leave(). */
+/* Sets the software enable, without which no LVT entry can be unmasked, until apic_restore(). */
 void apic_enable(struct apic *apic);
+void apic_restore(struct apic *apic);
 
 /* An unusable APIC reads as zero and ignores writes. */
 uint32_t apic_read(const struct apic *apic, enum apic_register offset);
 void apic_write(const struct apic *apic, enum apic_register offset, uint32_t value);
+
+uint32_t apic_id(const struct apic *apic);
+
+/* Sends an interrupt to the CPU with that ID. The command is the low half of the interrupt command register. */
+void apic_send(const struct apic *apic, uint32_t destination, uint32_t command);

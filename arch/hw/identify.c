@@ -24,24 +24,22 @@ static void read_identity(struct cpu_id *id)
     id->native_model = (unsigned)bits_of(kind, 23, 0);
 }
 
-/* Firmware can hide every leaf above 2 or 3 from old operating systems. Leaving the station hides them again. */
+/* Intel's firmware can hide every leaf above 2 or 3 from old operating systems. Leaving the station hides them again.
+ */
 static void reveal_leaves(struct station *station)
 {
+    struct cpuid highest = cpuid_read(0, 0);
     uint64_t misc;
-    if (station->cpu->vendor == VENDOR_INTEL && cpuid_read(0, 0).eax <= 3 &&
+    if (memcmp(&highest.ebx, "Genu", sizeof highest.ebx) == 0 && highest.eax <= 3 &&
         msr_try_read(station, MSR_MISC_ENABLE, &misc) && misc & MISC_LIMIT_CPUID)
         (void)msr_try_write(station, MSR_MISC_ENABLE, misc & ~MISC_LIMIT_CPUID);
 }
 
 static void read_names(struct cpu *cpu)
 {
-    struct cpuid brand[3];
-    for (uint32_t part = 0; part < COUNT_OF(brand); part++)
-        brand[part] = cpuid_query(0x80000002 + part, 0);
-    memcpy(cpu->brand, brand, sizeof brand);
-    struct span trimmed = span_trim(span_of(cpu->brand));
-    memmove(cpu->brand, trimmed.start, trimmed.length);
-    cpu->brand[trimmed.length] = '\0';
+    char brand[BRAND_SIZE];
+    cpuid_read_brand(brand);
+    text_format(cpu->brand, sizeof cpu->brand, "%.*s", SPAN_ARGUMENTS(span_trim(span_of(brand))));
     if (cpu_has(cpu, FACT_BARE_METAL))
         return;
     struct cpuid leaf = cpuid_read(0x40000000, 0);
@@ -87,10 +85,15 @@ static struct topology read_legacy_topology(const struct cpu *cpu)
     struct cpuid basic = cpuid_query(1, 0);
     unsigned logical = has_bit(basic.edx, 28) ? (unsigned)bits_of(basic.ebx, 23, 16) : 1;
     unsigned threads = logical / ((unsigned)bits_of(cpuid_query(4, 0).eax, 31, 26) + 1);
-    if (cpu->vendor == VENDOR_AMD)
+    unsigned package_shift = bits_for(logical);
+    if (cpu->vendor == VENDOR_AMD) {
         threads = (unsigned)bits_of(cpuid_query(0x8000001e, 0).ebx, 15, 8) + 1;
+        /* A part with cores fused off has gaps in its IDs, and says how many bits they take. */
+        unsigned id_bits = (unsigned)bits_of(cpuid_query(0x80000008, 0).ecx, 15, 12);
+        package_shift = id_bits ? id_bits : package_shift;
+    }
     threads = threads ? threads : 1;
-    return (struct topology){(uint32_t)bits_of(basic.ebx, 31, 24), bits_for(threads), bits_for(logical), threads,
+    return (struct topology){(uint32_t)bits_of(basic.ebx, 31, 24), bits_for(threads), package_shift, threads,
                              logical > threads ? logical : threads};
 }
 
@@ -112,9 +115,9 @@ static void read_topology(struct cpu *cpu)
 void identify_cpu(struct station *station, const char *model)
 {
     struct cpu *cpu = station->cpu;
+    reveal_leaves(station);
     read_identity(&cpu->id);
     cpu_recognise(cpu);
-    reveal_leaves(station);
     if (model)
         (void)cpu_assume_model(cpu, model); /* the report says which model was used */
 

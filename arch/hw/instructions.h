@@ -15,6 +15,18 @@ static inline void wrmsr(uint32_t address, uint64_t value)
     __asm__ volatile("wrmsr" : : "c"(address), "a"((uint32_t)value), "d"((uint32_t)(value >> 32)) : "memory");
 }
 
+static inline uintptr_t flags_read(void)
+{
+    uintptr_t flags;
+    __asm__ volatile("pushf; pop %0" : "=r"(flags));
+    return flags;
+}
+
+static inline void flags_write(uintptr_t flags)
+{
+    __asm__ volatile("push %0; popf" : : "r"(flags) : "memory", "cc");
+}
+
 #define CONTROL_REGISTER(name)                                          \
     static inline uintptr_t name##_read(void)                           \
     {                                                                   \

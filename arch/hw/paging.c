@@ -107,9 +107,9 @@ uintptr_t region_size(enum region region)
     return region == REGION_DATA ? 2 * REGION_SPAN : REGION_SPAN;
 }
 
-bool paging_create(const struct platform *platform, const uint8_t *code, size_t code_size, void *data)
+bool paging_create(void *(*allocate)(size_t size), const uint8_t *code, size_t code_size, void *data)
 {
-    tables = platform->allocate(sizeof *tables);
+    tables = allocate(sizeof *tables);
     if (!tables)
         return false;
     for (size_t i = 0; i < ENTRIES; i++) {

@@ -4,7 +4,9 @@
  */
 #pragma once
 
-#include "core/platform.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum { PAGE_SIZE = 4096 };
 
@@ -19,7 +21,7 @@ struct control_registers {
 };
 
 /* On the boot CPU. The code and the data begin on a page. False if memory has run out. */
-bool paging_create(const struct platform *platform, const uint8_t *code, size_t code_size, void *data);
+bool paging_create(void *(*allocate)(size_t size), const uint8_t *code, size_t code_size, void *data);
 
 uintptr_t region_start(enum region region);
 

@@ -8,12 +8,12 @@ enum { LINE_SIZE = 64, CR4_OSXSAVE = 0x40000, XCR0_UP_TO_AVX = 0x7 };
 /* No workload depends on what it reads here, so all CPUs may write to it at once. */
 static uint8_t *shared_memory;
 
-bool stage_create(const struct platform *platform)
+bool stage_create(void *(*allocate)(size_t size))
 {
     if (shared_memory)
         return true;
-    uint8_t *memory = platform->allocate(LARGEST_WORKING_SET);
-    if (memory && paging_create(platform, workload_code, (size_t)(workload_code_end - workload_code), memory))
+    uint8_t *memory = allocate(LARGEST_WORKING_SET);
+    if (memory && paging_create(allocate, workload_code, (size_t)(workload_code_end - workload_code), memory))
         shared_memory = memory;
     return shared_memory != NULL;
 }

@@ -13,7 +13,7 @@ struct stage {
 };
 
 /* On the boot CPU: sets aside what all CPUs share, unless that has been done. False if memory has run out. */
-bool stage_create(const struct platform *platform);
+bool stage_create(void *(*allocate)(size_t size));
 
 /* False, with the station's obstacle set and nothing to clear, if the workload cannot run here. */
 bool stage_set(struct station *station, const struct workload *workload, struct stage *stage);

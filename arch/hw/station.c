@@ -1,11 +1,9 @@
 #include "arch/hw/station.h"
 
-#include "arch/hw/stage.h"
+#include "arch/hw/access.h"
 
 struct station *station_create(const struct platform *platform, struct cpu *cpu)
 {
-    if (!stage_create(platform))
-        return NULL;
     uint8_t *memory = platform->allocate(SCRATCH_SIZE + DEBUG_STORE_SIZE + sizeof(struct station));
     if (!memory)
         return NULL;
@@ -23,16 +21,29 @@ void station_enter(struct station *station)
     station->fault[0] = '\0';
     station->obstacle = NULL;
     traps_enter(&station->traps);
-    apic_enter(station);
+    uint64_t apic_base;
+    station->apic = apic_at(msr_try_read(station, MSR_APIC_BASE, &apic_base) ? apic_base : 0);
     pmi_enter(station);
+}
+
+static void put_registers_back(void *context)
+{
+    struct station *station = context;
+    pmi_disarm(station);
+    journal_restore(station);
+    pmi_leave(station);
+    apic_restore(&station->apic);
 }
 
 void station_leave(struct station *station)
 {
-    pmi_disarm(station);
-    journal_restore(station);
-    pmi_leave(station);
-    apic_leave(&station->apic);
+    put_registers_back(station);
+    traps_leave(&station->traps);
+}
+
+void station_evacuate(struct station *station)
+{
+    (void)traps_try(&station->traps, put_registers_back, station);
     traps_leave(&station->traps);
 }
 
@@ -40,7 +51,7 @@ bool station_guard(struct station *station, void (*work)(void *context), void *c
 {
     if (traps_try(&station->traps, work, context))
         return true;
-    station_note_fault(station, "%s at address %#llx", traps_exception_name(&station->traps),
+    station_note_fault(station, "%s at address %#llx", exception_name(station->traps.exception),
                        (unsigned long long)station->traps.exception_address);
     return false;
 }

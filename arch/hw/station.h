@@ -31,7 +31,7 @@ struct station {
     uint8_t *scratch, *debug_store;          /* page-aligned: for the workloads, and for PEBS */
 };
 
-/* On the boot CPU. NULL if memory has run out. */
+/* On the boot CPU, after stage_create(). NULL if memory has run out. */
 struct station *station_create(const struct platform *platform, struct cpu *cpu);
 
 void station_enter(struct station *station);
@@ -39,9 +39,12 @@ void station_enter(struct station *station);
 /* Puts back every register. */
 void station_leave(struct station *station);
 
+/* The same as far as it can, after an exception that may have come from leaving itself. */
+void station_evacuate(struct station *station);
+
 /*
- * Runs the work. An exception in it is noted, abandons it and gives false. Guards nest. All longer work belongs under
- * one: an exception outside any guard has nowhere to return to, and resets the machine.
+ * Runs the work. An exception in it is noted, abandons it and gives false. Guards nest. All that touches hardware
+ * belongs under one: an exception outside any guard goes to rescue_from(), and breaks the run.
  */
 bool station_guard(struct station *station, void (*work)(void *context), void *context);
 

@@ -1,4 +1,4 @@
-; The parts of traps.c that C cannot express.
+; The parts of traps.c and rescue.c that C cannot express. trap_entry.h describes them.
 %include "arch/hw/x86.inc"
 
 extern traps_dispatch
@@ -57,6 +57,15 @@ FUNCTION guard_abandon
     emms ; empties the x87 stack
     xor eax, eax
     POP_ALL CALLEE_SAVED
+    ret
+
+FUNCTION call_on_stack, 3
+    push xbx
+    mov xbx, xsp
+    mov xsp, xax
+    CALL_C xcx, xdx
+    mov xsp, xbx
+    pop xbx
     ret
 
 align 16

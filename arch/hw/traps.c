@@ -1,16 +1,7 @@
+#include "arch/hw/instructions.h"
+#include "arch/hw/rescue.h"
 #include "arch/hw/station.h"
-
-/* In trap_entry.asm. */
-void descriptors_save(struct descriptor_state *state);
-void descriptors_load(const struct descriptor_state *state);
-bool guard_call(uintptr_t *recovery, void (*work)(void *context), void *context);
-_Noreturn void guard_abandon(uintptr_t recovery);
-void interrupt_raise(unsigned vector);
-void leave_ring_3(void);
-extern const uint8_t trap_entries[VECTOR_COUNT][16];
-
-/* Called from there, with the vector on top of what the CPU pushed. */
-void traps_dispatch(const uintptr_t *stack);
+#include "arch/hw/trap_entry.h"
 
 /* A gate or a TSS descriptor takes two slots in long mode. */
 enum { SYSTEM_SLOTS = sizeof(uintptr_t) / 4, LONG_MODE = sizeof(uintptr_t) == 8 };
@@ -89,7 +80,8 @@ static void load_task(const struct table_register *gdt, uint16_t selector)
 
 void traps_enter(struct traps *traps)
 {
-    __asm__ volatile("pushf; pop %0; cli" : "=r"(traps->found_flags) : : "memory");
+    traps->found_flags = flags_read();
+    __asm__ volatile("cli" : : : "memory");
     __asm__ volatile("str %0" : "=r"(traps->found_task));
     descriptors_save(&traps->found);
 
@@ -113,7 +105,7 @@ void traps_leave(struct traps *traps)
     if (traps->firmware_vector && traps->found_flags & FLAG_INTERRUPTS)
         interrupt_raise(traps->firmware_vector);
     traps->firmware_vector = 0;
-    __asm__ volatile("push %0; popf" : : "r"(traps->found_flags) : "memory", "cc");
+    flags_write(traps->found_flags);
 }
 
 bool traps_try(struct traps *traps, void (*work)(void *context), void *context)
@@ -124,11 +116,17 @@ bool traps_try(struct traps *traps, void (*work)(void *context), void *context)
     return finished;
 }
 
-const char *traps_exception_name(const struct traps *traps)
+const char *exception_name(unsigned vector)
 {
     static const char names[][4] = {"#DE", "#DB", "NMI", "#BP", "#OF", "#BR", "#UD", "#NM", "#DF", "#9",  "#TS",
                                     "#NP", "#SS", "#GP", "#PF", "#15", "#MF", "#AC", "#MC", "#XM", "#VE", "#CP"};
-    return traps->exception < COUNT_OF(names) ? names[traps->exception] : "an exception";
+    return vector < COUNT_OF(names) ? names[vector] : "an exception";
+}
+
+uintptr_t exception_address(const uintptr_t *stack)
+{
+    const uint32_t with_error_code = 0x60227d00; /* 8, 10 to 14, 17, 21, 29, 30 */
+    return stack[1 + has_bit(with_error_code, (unsigned)stack[0])];
 }
 
 static struct station *current_station(void)
@@ -138,16 +136,17 @@ static struct station *current_station(void)
     return (struct station *)(gdt.base - offsetof(struct station, traps.gdt));
 }
 
-static _Noreturn void recover(struct traps *traps, unsigned vector, const uintptr_t *pushed)
+static _Noreturn void recover(struct station *station, const uintptr_t *stack)
 {
-    const uint32_t with_error_code = 0x60227d00; /* 8, 10 to 14, 17, 21, 29, 30 */
-    traps->exception = vector;
-    traps->exception_address = pushed[has_bit(with_error_code, vector)];
-    if (!traps->recovery) {
-        static const struct table_register none;
-        __asm__ volatile("lidt %0; ud2" : : "m"(none));
-    }
-    guard_abandon(traps->recovery);
+    struct traps *traps = &station->traps;
+    traps->exception = (unsigned)stack[0];
+    traps->exception_address = exception_address(stack);
+    if (traps->recovery)
+        guard_abandon(traps->recovery);
+    station_evacuate(station);
+    rescue_from((unsigned)stack[0], exception_address(stack), (uintptr_t)stack);
+    for (;;)
+        __asm__ volatile("cli; hlt");
 }
 
 void traps_dispatch(const uintptr_t *stack)
@@ -159,7 +158,7 @@ void traps_dispatch(const uintptr_t *stack)
         return;
     }
     if (vector < VECTOR_FIRST_INTERRUPT)
-        recover(&station->traps, vector, stack + 1);
+        recover(station, stack);
     if (vector != VECTOR_ALARM)
         station->stray_interrupts++;
     if (vector == VECTOR_SPURIOUS)

@@ -35,7 +35,7 @@ struct __attribute__((packed)) descriptor_state {
     struct table_register gdt, idt;
 };
 
-enum { TASK_STATE_WORDS = 26, TRAP_STACK_SIZE = 3072 };
+enum { TASK_STATE_WORDS = 26, TRAP_STACK_SIZE = 8192 };
 
 struct traps {
     uint32_t task_state[TASK_STATE_WORDS]; /* it must not cross a page */
@@ -64,5 +64,8 @@ void traps_leave(struct traps *traps);
 /* Runs the work. False if an exception cut it short. */
 bool traps_try(struct traps *traps, void (*work)(void *context), void *context);
 
-/* Of the last exception: "#GP". */
-const char *traps_exception_name(const struct traps *traps);
+/* "#GP" */
+const char *exception_name(unsigned vector);
+
+/* Of the instruction that caused it. The stack has the vector on top of what the CPU pushed. */
+uintptr_t exception_address(const uintptr_t *stack);

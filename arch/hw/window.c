@@ -39,7 +39,7 @@ static void stop_after_fault(struct station *station, const struct block *block,
     if (write->address)
         msr_note_write_fault(station, write->address, join(write->low, write->high));
     else
-        station_note_fault(station, "%s in the workload %s", traps_exception_name(&station->traps), workload->name);
+        station_note_fault(station, "%s in the workload %s", exception_name(station->traps.exception), workload->name);
     for (write = block->stop; write->address; write++)
         msr_command(station, write->address, join(write->low, write->high));
 }

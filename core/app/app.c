@@ -2,6 +2,7 @@
 
 #include "core/app/command_line.h"
 #include "core/app/inputs.h"
+#include "core/app/memory.h"
 #include "core/app/menu.h"
 #include "core/app/pager.h"
 #include "core/app/session.h"
@@ -74,7 +75,7 @@ static void rerun_failures(struct app *app)
 static enum finish attend(struct app *app)
 {
     struct console *console = &app->console;
-    bool can_run = app->report && app->outcome != OUTCOME_BAD_INPUT;
+    bool can_run = app->report && app->has_input;
     for (;;) {
         bool has_failures = app->report && report_failure_text(app->report, 0);
         console_end_line(console);
@@ -117,12 +118,31 @@ static void finish(struct app *app)
                 how == FINISH_REBOOT ? "reboot" : "power off");
 }
 
+struct opening {
+    struct app *app;
+    char mistake[PROBLEM_MESSAGE_SIZE];
+};
+
+static void open_app(void *context, unsigned cpu)
+{
+    struct opening *opening = context;
+    struct app *app = opening->app;
+    (void)cpu;
+    options_init(&app->options);
+    app->options.finish = app->firmware->default_finish;
+    app->options.serial = app->firmware->default_serial;
+    bool has_options = inputs_read_options(app, opening->mistake);
+    open_console(app);
+    smbios_identify(app->firmware->smbios_entry, &app->arena, &app->identity);
+    app->has_input = has_options && inputs_read_suite(app, &app->options, opening->mistake);
+}
+
 enum outcome app_main(const struct firmware *firmware, const struct board *board)
 {
     struct app app = {
         .firmware = firmware,
         .board = board,
-        .arena = {.grow = firmware->allocate},
+        .arena = {.grow = memory_for_program},
         .console = {.firmware = firmware, .board = board},
         .identity = {.firmware = firmware->description},
         .outcome = OUTCOME_NOTHING_MEASURED,
@@ -131,16 +151,11 @@ enum outcome app_main(const struct firmware *firmware, const struct board *board
         show_help(&app.console);
         return OUTCOME_PASSED;
     }
-    smbios_identify(firmware->smbios_entry, &app.arena, &app.identity);
-    options_init(&app.options);
-    app.options.finish = firmware->default_finish;
-    app.options.serial = firmware->default_serial;
-
-    char message[PROBLEM_MESSAGE_SIZE];
-    bool valid = inputs_read_options(&app, message);
-    open_console(&app);
-    if (!valid || !inputs_read_suite(&app, &app.options, message))
-        session_refuse(&app, message);
+    struct opening opening = {.app = &app};
+    if (!board->run_rescued(open_app, &opening, 0))
+        session_refuse(&app, OUTCOME_BROKEN, board->mishap_of(0));
+    else if (!app.has_input)
+        session_refuse(&app, OUTCOME_BAD_INPUT, opening.mistake);
     else if (!count_down(&app) || menu_choose(&app))
         session_run(&app, &app.options);
     finish(&app);

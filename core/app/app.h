@@ -5,5 +5,5 @@
 #include "core/app/firmware.h"
 #include "core/report/report.h"
 
-/* Reads the options and cases, runs, reports, and does what finish= says. */
+/* Reads the options and cases, runs, reports, and does what finish= says. memory_open() comes first. */
 enum outcome app_main(const struct firmware *firmware, const struct board *board);

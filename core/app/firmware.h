@@ -15,6 +15,7 @@ enum file_status {
     FILE_NO_VOLUME,
     FILE_NO_DRIVER,
     FILE_ABSENT,
+    FILE_NOT_LOADED,
     FILE_EXISTS,
     FILE_TOO_LARGE,
     FILE_READ_ONLY,
@@ -29,6 +30,9 @@ struct date {
 
 struct output_file;
 
+/* Returns zeroed, page-aligned, identity-mapped memory, or NULL. */
+typedef void *allocator(size_t size);
+
 struct firmware {
     const char *description;  /* "64-bit UEFI 2.7, EDK II 0x10000" */
     const void *smbios_entry; /* the entry point structure, or NULL */
@@ -37,8 +41,8 @@ struct firmware {
     enum finish default_finish;
     struct serial_port default_serial;
 
-    /* As in `struct platform`, and zeroed. */
-    void *(*allocate)(size_t size);
+    allocator *allocate; /* never of 0 bytes */
+    void (*release)(void *block, size_t size);
 
     /* ASCII in which a line ends in CR LF. */
     void (*write)(const char *text, size_t length);
@@ -48,8 +52,8 @@ struct firmware {
     void (*sleep)(uint32_t milliseconds);
     bool (*read_clock)(struct date *date);
 
-    /* Either kind of slash divides a path. The contents last until the program ends. */
-    enum file_status (*read_file)(const char *path, size_t size_limit, struct span *contents);
+    /* Either kind of slash divides a path. If the contents need memory, it comes from the allocator. */
+    enum file_status (*read_file)(const char *path, size_t size_limit, allocator *allocate, struct span *contents);
 
     /* Makes a new file, and its folder if need be. It never opens one that exists. */
     enum file_status (*create_file)(const char *folder, const char *name, struct output_file **file);
@@ -59,6 +63,7 @@ struct firmware {
 
     /* Counts the logical CPUs without starting any. 0 if the firmware does not say. */
     unsigned (*find_cpus)(void);
+    /* As in `struct platform`, but the stack may be as small as 4 KiB. */
     void (*run_on_others)(cpu_work *work, void *context, uint32_t timeout_seconds);
 
     /* These return if the firmware cannot do it. */

@@ -1,5 +1,6 @@
 #include "core/app/inputs.h"
 
+#include "core/app/memory.h"
 #include "core/catalog/catalog.h"
 #include "core/catalog/count_option.h"
 #include "core/decode.h"
@@ -13,6 +14,7 @@ const char *file_status_text(enum file_status status)
         [FILE_NO_VOLUME] = "there is no boot volume",
         [FILE_NO_DRIVER] = "only UEFI can write one",
         [FILE_ABSENT] = "there is no such file",
+        [FILE_NOT_LOADED] = "there is no such file among those that the boot loader loaded",
         [FILE_EXISTS] = "every name is taken",
         [FILE_TOO_LARGE] = "the file is too large",
         [FILE_READ_ONLY] = "the volume is read-only",
@@ -34,7 +36,7 @@ static bool refuse_file(const char *path, enum file_status status, size_t size_l
 static enum file_status read_text(struct app *app, const char *path, size_t size_limit, const char **text)
 {
     struct span bytes;
-    enum file_status status = app->firmware->read_file(path, size_limit, &bytes);
+    enum file_status status = app->firmware->read_file(path, size_limit, memory_for_program, &bytes);
     if (status != FILE_DONE)
         return status;
     *text = decode_text(&app->arena, bytes.start, bytes.length);
@@ -55,9 +57,9 @@ bool inputs_read_options(struct app *app, char message[PROBLEM_MESSAGE_SIZE])
     static const char name[] = "pmutest.conf";
     const char *text = "";
     enum file_status status = read_text(app, "\\pmutest.conf", LARGEST_CONFIGURATION, &text);
-    bool valid = status == FILE_DONE || status == FILE_ABSENT || status == FILE_NO_VOLUME
-                     ? apply_options(app, name, text, message)
-                     : refuse_file(name, status, LARGEST_CONFIGURATION, message);
+    bool is_absent = status == FILE_ABSENT || status == FILE_NOT_LOADED || status == FILE_NO_VOLUME;
+    bool valid = status == FILE_DONE || is_absent ? apply_options(app, name, text, message)
+                                                  : refuse_file(name, status, LARGEST_CONFIGURATION, message);
     /* The command line counts even after a mistake: it may say how to finish. */
     char later[PROBLEM_MESSAGE_SIZE];
     return apply_options(app, "command line", app->firmware->command_line, valid ? message : later) && valid;
@@ -68,7 +70,8 @@ static bool read_catalog(struct app *app, const char *path, struct suite *suite,
     struct span bytes = {app->board->catalog->bytes, app->board->catalog->size};
     if (!path && !bytes.length)
         return true;
-    enum file_status status = path ? app->firmware->read_file(path, LARGEST_INPUT_FILE, &bytes) : FILE_DONE;
+    enum file_status status =
+        path ? app->firmware->read_file(path, LARGEST_INPUT_FILE, memory_for_program, &bytes) : FILE_DONE;
     const char *name = path ? path : "the built-in catalogue";
     struct catalog *catalog = ARENA_NEW(&app->arena, struct catalog, 1);
     if (status != FILE_DONE || !catalog)
@@ -105,7 +108,7 @@ static bool read_cases(struct app *app, const char *path, struct suite *suite, c
     return true;
 }
 
-bool inputs_read_suite(struct app *app, const struct options *options, char message[PROBLEM_MESSAGE_SIZE])
+static bool read_suite(struct app *app, const struct options *options, char *message)
 {
     struct suite suite = {.arena = &app->arena};
     if (!read_catalog(app, options->events, &suite, message) || !read_cases(app, options->cases, &suite, message))
@@ -117,4 +120,16 @@ bool inputs_read_suite(struct app *app, const struct options *options, char mess
     }
     app->suite = suite;
     return true;
+}
+
+/* A file that took all the memory would leave none to report that with. */
+bool inputs_read_suite(struct app *app, const struct options *options, char message[PROBLEM_MESSAGE_SIZE])
+{
+    struct arena arena = app->arena;
+    const void *mark = memory_mark();
+    if (read_suite(app, options, message))
+        return true;
+    app->arena = arena;
+    memory_rewind(mark);
+    return false;
 }

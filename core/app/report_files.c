@@ -1,6 +1,7 @@
 #include "core/app/report_files.h"
 
 #include "core/app/inputs.h"
+#include "core/app/memory.h"
 
 #include <string.h>
 
@@ -88,7 +89,7 @@ static bool name_is_taken(const struct report_files *files)
         char path[sizeof folder + REPORT_NAME_SIZE + sizeof "\\.json"];
         struct span contents;
         text_format(path, sizeof path, "\\%s\\%s.%s", folder, files->name, kinds[i].extension);
-        enum file_status status = files->firmware->read_file(path, 0, &contents);
+        enum file_status status = files->firmware->read_file(path, 0, memory_for_run, &contents);
         if (status == FILE_DONE || status == FILE_TOO_LARGE)
             return true;
     }

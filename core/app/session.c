@@ -1,10 +1,10 @@
 #include "core/app/session.h"
 
 #include "arch/model/bits.h"
+#include "core/app/launch.h"
+#include "core/app/memory.h"
 #include "core/app/report_files.h"
-#include "core/catalog/catalog.h"
 #include "core/report/tally.h"
-#include "core/run/run.h"
 
 #include <string.h>
 
@@ -19,14 +19,6 @@ struct session {
     struct uart json_uart;
     char options[OPTIONS_TEXT_SIZE], started[32];
 };
-
-/* The console on which Esc stops the run, or NULL. `keep_going` takes no argument. */
-static struct console *watched;
-
-static bool keep_going(void)
-{
-    return !watched || console_read_key(watched) != KEY_ESCAPE;
-}
 
 static void write_json_uart(void *context, const char *bytes, size_t length)
 {
@@ -74,7 +66,7 @@ static void open_sinks(struct session *session, const struct options *options)
         else
             console_say(&app->console, COLOUR_WARNING, "Warning: no UART answers where json_serial= points.");
     }
-    sink += report_files_open(&session->files, app->firmware, &app->arena, options, &app->identity, sink);
+    sink += report_files_open(&session->files, app->firmware, &app->run_arena, options, &app->identity, sink);
     session->setup.sinks = session->sinks;
     session->setup.sink_count = (size_t)(sink - session->sinks);
 }
@@ -99,11 +91,13 @@ static void show_saved(struct app *app)
         console_say(&app->console, app->save_failed ? COLOUR_WARNING : COLOUR_PLAIN, "%s", app->saved);
 }
 
-/* NULL, with a message and the outcome set, if there is no memory. */
+/* Takes the place of the last session. NULL, with a message and the outcome set, if there is no memory. */
 static struct session *begin(struct app *app, const struct options *options)
 {
-    struct session *session = ARENA_NEW(&app->arena, struct session, 1);
     app->report = NULL;
+    memory_forget_run();
+    app->run_arena = (struct arena){.grow = memory_for_run};
+    struct session *session = ARENA_NEW(&app->run_arena, struct session, 1);
     console_end_line(&app->console);
     if (session) {
         session->app = app;
@@ -111,7 +105,7 @@ static struct session *begin(struct app *app, const struct options *options)
         session->setup.xfail = options->xfail;
         describe_run(session, options);
         open_sinks(session, options);
-        app->report = report_create(&app->arena, &session->setup);
+        app->report = report_create(&app->run_arena, &session->setup);
     }
     if (app->report)
         return session;
@@ -136,63 +130,24 @@ static void end(struct session *session, enum outcome outcome)
     show_saved(app);
 }
 
-static void name_catalog_table(struct app *app, const struct platform *platform, const char *model,
-                               struct report_identity *identity)
-{
-    const struct hardware *hardware = app->board->hardware;
-    struct cpu *cpu = ARENA_NEW(&app->arena, struct cpu, 1);
-    struct station *station = cpu ? hardware->create(platform, cpu) : NULL;
-    struct catalog_table table;
-    if (!station)
-        return;
-    hardware->identify(station, model, false);
-    if (catalog_table_for(app->suite.catalog, &cpu->id, &table)) {
-        identity->catalog_source = table.source;
-        identity->catalog_version = table.version;
-        identity->catalog_table = table.name;
-    }
-}
-
-static unsigned count_cpus(struct app *app, const struct options *options)
-{
-    if (options->cpus && span_is(span_of(options->cpus), "boot"))
-        return 1;
-    if (!app->cpu_count)
-        app->cpu_count = app->firmware->find_cpus();
-    if (!app->cpu_count)
-        console_say(&app->console, COLOUR_WARNING, "Warning: the firmware offers no CPU but the boot CPU.");
-    return app->cpu_count ? app->cpu_count : 1;
-}
-
 void session_run(struct app *app, const struct options *options)
 {
-    if (!app->tsc_hz)
-        app->tsc_hz = app->board->find_tsc_hz(app->firmware->sleep);
-    struct platform platform = {
-        .allocate = app->firmware->allocate,
-        .cpu_count = count_cpus(app, options),
-        .run_on_others = app->firmware->run_on_others,
-        .tsc_hz = app->tsc_hz,
-        .acpi_root = app->firmware->acpi_root,
-        .keep_going = keep_going,
-    };
     struct session *session = begin(app, options);
-    if (!session)
-        return;
-    if (app->suite.catalog)
-        name_catalog_table(app, &platform, options->model, &session->setup.identity);
-    /* Some firmware freezes on a read of the keyboard, so countdown=0 makes none. */
-    watched = options->countdown || app->attended ? &app->console : NULL;
-    struct run_request request = {options, &app->suite, &platform, app->board->hardware, app->report};
-    end(session, run_suite(&request));
-    watched = NULL;
+    if (session)
+        end(session, launch_run(app, options, &session->setup.identity));
 }
 
-void session_refuse(struct app *app, const char *message)
+void session_refuse(struct app *app, enum outcome outcome, const char *message)
 {
     struct session *session = begin(app, &app->options);
-    if (session)
+    if (!session) {
+        console_say(&app->console, COLOUR_BAD, "%s", message);
+    } else if (outcome == OUTCOME_BAD_INPUT) {
         end(session, report_refuse(app->report, message));
+    } else {
+        report_breakage(app->report, message);
+        end(session, report_end(app->report));
+    }
 }
 
 void session_show_summary(struct app *app)

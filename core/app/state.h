@@ -8,7 +8,7 @@
 struct app {
     const struct firmware *firmware;
     const struct board *board;
-    struct arena arena;
+    struct arena arena, run_arena; /* on the two pools of memory.h */
     struct console console;
     struct options options;
     struct suite suite;
@@ -16,6 +16,7 @@ struct app {
     unsigned cpu_count; /* 0 until the firmware has been asked */
     uint64_t tsc_hz;    /* 0 until the first run */
 
+    bool has_input;        /* the options and the cases have been read, without a mistake */
     bool attended;         /* someone has used the menu */
     struct report *report; /* of the latest run, or NULL */
     char saved[160];       /* where that report is, or why it is not in a file */

@@ -37,16 +37,28 @@ static bool dispatch(struct crew *crew, uint32_t timeout_seconds)
     return has_work;
 }
 
+bool crew_report_mishap(const struct crew *crew, const struct worker *worker)
+{
+    const struct platform *platform = crew->request->platform;
+    const char *mishap = platform->mishap_of ? platform->mishap_of(worker->cpu.number) : NULL;
+    if (mishap)
+        report_breakage(crew->request->report, mishap);
+    return mishap != NULL;
+}
+
 bool crew_dispatch(struct crew *crew)
 {
     bool had_work = dispatch(crew, WORK_TIMEOUT_SECONDS);
-    for (struct worker *worker = crew->workers + 1; worker < crew->workers + crew->count; worker++) {
-        if (!is_busy(worker))
+    for (struct worker *worker = crew->workers + 1; had_work && worker < crew->workers + crew->count; worker++) {
+        bool had_mishap = !worker->lost && crew_report_mishap(crew, worker);
+        if (!had_mishap && !is_busy(worker))
             continue;
         char text[CASE_NAME_LENGTH + 80];
         worker->lost = true;
-        text_format(text, sizeof text, "cpu%u did not come back from %s within %d s", worker->cpu.number,
-                    worker->next_case ? worker->next_case->name : "its work", WORK_TIMEOUT_SECONDS);
+        text_format(text, sizeof text, "cpu%u did not come back from %s", worker->cpu.number,
+                    worker->next_case ? worker->next_case->name : "its work");
+        if (!had_mishap)
+            text_append(text, sizeof text, " within %d s", WORK_TIMEOUT_SECONDS);
         report_breakage(crew->request->report, text);
     }
     return had_work;

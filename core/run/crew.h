@@ -44,6 +44,9 @@ bool crew_assemble(struct crew *crew, const struct run_request *request);
 /* Runs the jobs that have been given to CPUs other than the boot CPU, all at once. False if there was none. */
 bool crew_dispatch(struct crew *crew);
 
+/* Reports what went wrong in the worker's last job. False if nothing did. */
+bool crew_report_mishap(const struct crew *crew, const struct worker *worker);
+
 /* Reports the results on the workers' benches, CPU by CPU. */
 void crew_collect(struct crew *crew);
 

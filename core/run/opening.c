@@ -75,7 +75,7 @@ bool open_report(const struct crew *crew)
     report_begin(report, cpus, count);
     for (const struct worker *worker = crew->workers; worker < crew->workers + crew->count; worker++) {
         char text[NOTE_SIZE];
-        if (!worker->lost)
+        if (!worker->lost || crew_report_mishap(crew, worker))
             continue;
         text_format(text, sizeof text, "cpu%u did not start; cpus=boot leaves the other CPUs alone",
                     worker->cpu.number);

@@ -1,5 +1,5 @@
 /* The other ways in: the UEFI shell, the network, Secure Boot, and a person at a serial console. */
-#include "tests/support/guest.h"
+#include "tests/support/sabotage.h"
 
 #define FAILING_CASE \
     "[count.wrong]\nevent.a = instructions\nworkload = mixed\nexpect = a == 2 * workload.instructions\n"
@@ -130,6 +130,24 @@ static void uefi_can_drive_uarts_directly(G_GNUC_UNUSED void **state)
     assert_status(PMUTEST("report", json, "--format", "tap"), 0);
 }
 
+static void an_unmapped_uart_costs_a_warning(G_GNUC_UNUSED void **state)
+{
+    const char *stick =
+        STICK("countdown=0", "finish=poweroff", "only=count.instructions", "serial=mmio32:0x700000000000");
+    const char *log = guest_await_end(guest_start(GUEST_UEFI, "haswell", "", ARGUMENTS(USB_STICK(stick, ""))));
+    assert_contains(log, "no UART answers where serial= points");
+    assert_contains(log, "PASSED");
+}
+
+/* The first function runs under the firmware's IDT, and the second under ours. */
+static void an_exception_ends_the_report_under_uefi(G_GNUC_UNUSED void **state)
+{
+    assert_rescued(GUEST_UEFI, "bench_run_case", "cpus=1", 1);
+    assert_rescued(GUEST_UEFI, "sample_window", "", 0);
+    assert_rescued(GUEST_UEFI_32, "bench_run_case", "", 0);
+    assert_rescued(GUEST_UEFI_32, "sample_window", "cpus=1", 1);
+}
+
 /* With -icount an idle guest's time passes at once. Nothing is measured, so the machine has no emulated PMU. */
 static void the_watchdog_does_not_end_a_long_stay(G_GNUC_UNUSED void **state)
 {
@@ -149,6 +167,8 @@ int main(void)
         cmocka_unit_test(the_menu_works_through_uefi_redirection),
         cmocka_unit_test(the_menu_works_on_a_direct_uart),
         cmocka_unit_test(uefi_can_drive_uarts_directly),
+        cmocka_unit_test(an_unmapped_uart_costs_a_warning),
+        cmocka_unit_test(an_exception_ends_the_report_under_uefi),
         cmocka_unit_test(the_watchdog_does_not_end_a_long_stay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,9 @@
 /* Puts a station through its paces on plain QEMU, and says what it saw. tests/system/station_test.c is the judge. */
 #include "arch/hw/access.h"
-#include "arch/hw/board/port.h"
+#include "arch/hw/board/io.h"
 #include "arch/hw/instructions.h"
+#include "arch/hw/rescue.h"
+#include "arch/hw/stage.h"
 #include "arch/hw/window.h"
 
 #include <string.h>
@@ -9,7 +11,7 @@
 void guest_main(void);
 
 enum { DEBUG_PORT = 0xe9, MSR_SYSENTER_CS = 0x174, MSR_PKRS = 0x6e1 };
-enum { APIC_PENDING_FROM_32 = 0x210, APIC_COMMAND = 0x300, SEND_NMI = 0x4400, SEND_TO_SELF = 0x44000 };
+enum { APIC_PENDING_FROM_32 = 0x210, SEND_NMI = 0x4400, SEND_TO_SELF = 0x44000 };
 
 static struct apic apic = {APIC_MEMORY, (volatile uint32_t *)0xfee00000, false, 0};
 
@@ -26,7 +28,7 @@ PRINTF_LIKE(1, 2) static void say(const char *format, ...)
 
 static void send(uint32_t command)
 {
-    apic_write(&apic, (enum apic_register)APIC_COMMAND, command);
+    apic_send(&apic, apic_id(&apic), command);
 }
 
 /* QEMU emulates it from version 9.0 on. */
@@ -126,13 +128,46 @@ static void halt_with_interrupts_waiting(struct station *station)
         apic_read(&apic, (enum apic_register)APIC_PENDING_FROM_32));
 }
 
+static void fault_outside_any_guard(void *station, unsigned cpu)
+{
+    (void)cpu;
+    station_enter(station);
+    msr_write(station, MSR_SYSENTER_CS, 8);
+    pmi_arm(station, NULL, NULL);
+    divide_by_zero(NULL);
+}
+
+__attribute__((noinline)) static void fill_the_stack(void *context, unsigned cpu)
+{
+    volatile char frame[4096];
+    size_t *frames_left = context;
+    frame[0] = 1;
+    if (--*frames_left)
+        fill_the_stack(context, cpu);
+    (void)frame[0];
+}
+
+/* This CPU plays each part. */
+static void be_rescued(struct station *station)
+{
+    station_leave(station);
+    rescue_prepare(allocate, 3);
+    for (unsigned cpu = 0; cpu < 3; cpu++)
+        if (!rescue_run(fault_outside_any_guard, station, cpu))
+            say("%.13s\n", rescue_mishap_of(cpu));
+    for (size_t frames = 20; frames <= 23; frames += 3)
+        say("%zu frames: %s\n", frames, rescue_run(fill_the_stack, &(size_t){frames}, 2) ? "fit" : rescue_mishap_of(2));
+    station_enter(station);
+}
+
 void guest_main(void)
 {
     static void (*const steps[])(struct station * station) = {
         run_every_workload, fault_outside_a_window,       fault_in_a_window, fault_in_a_workload,
-        take_nmis,          halt_with_interrupts_waiting,
+        take_nmis,          halt_with_interrupts_waiting, be_rescued,
     };
     static struct cpu cpu = {.facts = {[FACT_LOCAL_APIC] = 1, [FACT_SSE2] = 1, [FACT_AVX] = 1}};
+    stage_create(allocate);
     struct station *station = station_create(&(struct platform){.allocate = allocate}, &cpu);
     char before[200], after[200];
     prefer_x2apic();

@@ -8,7 +8,16 @@ static uint64_t next_key_time;
 
 static void *allocate(size_t size)
 {
-    return keep(g_malloc0(size));
+    if (size > fake.memory_size - fake.memory_used)
+        return NULL;
+    fake.memory_used += size;
+    return g_malloc0(size);
+}
+
+static void release(void *block, size_t size)
+{
+    fake.memory_used -= size;
+    g_free(block);
 }
 
 static void write_screen(const char *text, size_t length)
@@ -71,13 +80,17 @@ const char *fake_get(const char *path)
     return file ? formatted("%s", file->str) : NULL;
 }
 
-static enum file_status read_file(const char *path, size_t size_limit, struct span *contents)
+static enum file_status read_file(const char *path, size_t size_limit, allocator *make_room, struct span *contents)
 {
     GString *file = g_hash_table_lookup(fake.files, path + (*path == '\\'));
     if (!file)
         return FILE_ABSENT;
-    *contents = (struct span){file->str, file->len};
-    return file->len > size_limit ? FILE_TOO_LARGE : FILE_DONE;
+    if (file->len > size_limit)
+        return FILE_TOO_LARGE;
+    char *bytes = make_room(file->len);
+    if (bytes)
+        *contents = (struct span){memcpy(bytes, file->str, file->len), file->len};
+    return bytes ? FILE_DONE : FILE_NO_MEMORY;
 }
 
 static enum file_status create_file(const char *folder, const char *name, struct output_file **file)
@@ -138,6 +151,7 @@ void fake_firmware_reset(void)
                      .command_line = "",
                      .default_finish = FINISH_RETURN,
                      .allocate = allocate,
+                     .release = release,
                      .write = write_screen,
                      .set_colour = set_colour,
                      .clear_screen = clear_screen,
@@ -153,6 +167,7 @@ void fake_firmware_reset(void)
                      .power_off = power_off},
         .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_string),
         .room = SIZE_MAX,
+        .memory_size = SIZE_MAX,
         .screen = g_string_new(NULL),
         .keys = "",
     };

@@ -10,6 +10,7 @@ struct fake_firmware {
     enum file_status create_status; /* what creating a file gives */
     size_t room;                    /* bytes that can still be written */
     unsigned refused_writes;
+    size_t memory_size, memory_used;
 
     GString *screen;    /* all that was written, without CRs, and with "\f" for each clearing */
     const char *keys;   /* one is typed whenever the program has waited; "\1" is a minute of silence */

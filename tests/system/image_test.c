@@ -50,10 +50,11 @@ static void it_boots_a_pentium_4_without_long_mode(G_GNUC_UNUSED void **state)
 
 static void grub_hands_over_files_by_any_name(G_GNUC_UNUSED void **state)
 {
-    const char *stick = STICK("countdown=0");
-    stick_put(stick, "pmutest.conf", "countdown=0 finish=reboot cases=\"cases\\my Own.txt\"");
+    const char *stick = STICK("countdown=0", "finish=reboot", "only=nothing");
+    assert_status(ON_STICK(stick, "mmove", "::pmutest.conf", "::Copy of pmutest.conf"), 0);
+    stick_put(stick, "pmutest.conf", "countdown=0 finish=reboot cases=\"cases\\it's my Own.txt\"");
     assert_status(ON_STICK(stick, "mmd", "::cases"), 0);
-    assert_status(ON_STICK(stick, "mmove", "::example.case", "::cases/My own.TXT"), 0);
+    assert_status(ON_STICK(stick, "mmove", "::example.case", "::cases/It's my own.TXT"), 0);
     const char *log = guest_await_end(guest_start(GUEST_BIOS, "haswell", "", ARGUMENTS(USB_STICK(stick, ""))));
     assert_contains(log, "count.example");
     assert_log_passes(log);

@@ -3,6 +3,7 @@
 
 #include "core/app/app.h"
 #include "core/app/console.h"
+#include "core/app/memory.h"
 #include "core/cases/case.h"
 #include "core/run/run.h"
 #include "tests/support/fake_firmware.h"
@@ -16,7 +17,11 @@ static struct {
     char options[400];
     const char *stop_at, *watch; /* cases at which Esc is pressed, and at which the JSON file is looked at */
     const char *watched_file;
+    const char *crash_at; /* a case that takes an exception */
+    size_t memory_used;   /* in the latest run */
 } runs;
+
+static jmp_buf *net;
 
 static void report_case(struct report *report, const char *name)
 {
@@ -35,6 +40,9 @@ enum outcome run_suite(const struct run_request *request)
 {
     static struct cpu cpu = {.model = {"unknown", "unknown"}, .banks = {{.present = 1, .width = 48}}};
     runs.count++;
+    (void)request->platform->allocate(1 << 20);
+    (void)arena_take(request->suite->arena, 1 << 20, 1);
+    runs.memory_used = fake.memory_used;
     runs.cpu_count = request->platform->cpu_count;
     options_describe(request->options, runs.options, sizeof runs.options);
     report_begin(request->report, (const struct cpu *[]){&cpu}, 1);
@@ -50,6 +58,8 @@ enum outcome run_suite(const struct run_request *request)
         report_running(request->report, test->name, true, 0, 1);
         if (g_strcmp0(test->name, runs.watch) == 0)
             runs.watched_file = fake_get("reports\\machine-001.json");
+        if (g_strcmp0(test->name, runs.crash_at) == 0)
+            longjmp(*net, 1);
         report_case(request->report, test->name);
     }
     return report_end(request->report);
@@ -65,14 +75,42 @@ static bool find_no_uart(G_GNUC_UNUSED struct uart *uart, G_GNUC_UNUSED struct s
     return false;
 }
 
+static bool prepare(G_GNUC_UNUSED allocator *allocate, G_GNUC_UNUSED unsigned cpu_count)
+{
+    return true;
+}
+
+static bool run_rescued(cpu_work *work, void *context, unsigned cpu)
+{
+    jmp_buf recovery;
+    net = &recovery;
+    if (setjmp(recovery))
+        return false;
+    work(context, cpu);
+    return true;
+}
+
+static const char *mishap_of(G_GNUC_UNUSED unsigned cpu)
+{
+    return "cpu0 took #UD";
+}
+
 static enum outcome start(const char *command_line, const char *keys)
 {
     static const struct embedded_file cases[] = {{"built-in.case", built_in, sizeof built_in - 1}, {0}}, catalog = {0};
-    const struct board board = {
-        .find_tsc_hz = find_tsc_hz, .uart_open = find_no_uart, .cases = cases, .catalog = &catalog};
+    const struct board board = {.find_tsc_hz = find_tsc_hz,
+                                .prepare = prepare,
+                                .run_rescued = run_rescued,
+                                .mishap_of = mishap_of,
+                                .uart_open = find_no_uart,
+                                .cases = cases,
+                                .catalog = &catalog};
     fake.services.command_line = command_line;
     fake.keys = keys;
+    memory_open(&fake.services);
     enum outcome outcome = app_main(&fake.services, &board);
+    memory_close();
+    assert_int_equal(fake.memory_used, 0);
     assert_string_equal(fake.keys, "");
     return outcome;
 }
@@ -231,6 +269,48 @@ static void failures_can_be_run_again(G_GNUC_UNUSED void **state)
     assert_int_equal(fake.power_offs, 1);
 }
 
+static void a_run_gets_the_memory_of_the_last(G_GNUC_UNUSED void **state)
+{
+    start("countdown=0", "");
+    size_t for_one_run = runs.memory_used;
+    start("countdown=0 finish=wait", "rm\rrrq");
+    assert_int_equal(runs.count, 6);
+    assert_int_equal(runs.memory_used, for_one_run);
+}
+
+static void an_exception_ends_the_report_as_broken(G_GNUC_UNUSED void **state)
+{
+    runs.crash_at = "count.good";
+    assert_int_equal(start("only=*good finish=poweroff", ""), OUTCOME_BROKEN);
+    assert_contains(fake.screen->str, "cpu0 took #UD");
+    assert_json(fake_get("reports\\machine-001.json"));
+    assert_contains(fake_get("reports\\machine-001.json"), "cpu0 took #UD");
+    assert_int_equal(fake.power_offs, 1);
+}
+
+static void cases_that_take_all_the_memory_are_reported(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) cases = g_string_new(NULL);
+    for (unsigned i = 0; i < 10000; i++)
+        g_string_append_printf(cases, CASE("alias.good%u"), i);
+    put_text("my.case", cases->str);
+    fake.memory_size = 3 << 20;
+    assert_int_equal(start("cases=my.case", ""), OUTCOME_BAD_INPUT);
+    assert_contains(fake_get("reports\\machine-001.json"), "out of memory");
+}
+
+static void any_shortage_of_memory_is_named(G_GNUC_UNUSED void **state)
+{
+    enum outcome outcome = OUTCOME_BROKEN;
+    for (size_t size = 0; outcome != OUTCOME_PASSED; size += 60000) {
+        reset(NULL);
+        fake.memory_size = size;
+        outcome = start("only=*good", "");
+        if (outcome != OUTCOME_PASSED || !strstr(fake.screen->str, "Saved as"))
+            assert_contains(fake.screen->str, " memory");
+    }
+}
+
 static void every_screen_fits_and_no_failure_is_passed_over(G_GNUC_UNUSED void **state)
 {
     g_autoptr(GString) cases = g_string_new(NULL);
@@ -267,6 +347,10 @@ int main(void)
         cmocka_unit_test_setup(a_stray_key_does_not_hold_up_the_run, reset),
         cmocka_unit_test_setup(escape_leaves_the_menu_or_stops_the_run, reset),
         cmocka_unit_test_setup(failures_can_be_run_again, reset),
+        cmocka_unit_test_setup(a_run_gets_the_memory_of_the_last, reset),
+        cmocka_unit_test_setup(an_exception_ends_the_report_as_broken, reset),
+        cmocka_unit_test_setup(cases_that_take_all_the_memory_are_reported, reset),
+        cmocka_unit_test_setup(any_shortage_of_memory_is_named, reset),
         cmocka_unit_test_setup(every_screen_fits_and_no_failure_is_passed_over, reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

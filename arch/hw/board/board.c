@@ -1,16 +1,17 @@
 #include "arch/hw/board/board.h"
 
+#include "arch/hw/access.h"
+#include "arch/hw/board/tsc.h"
 #include "arch/hw/board/uart.h"
 #include "arch/hw/hardware.h"
 #include "arch/hw/instructions.h"
-
-#include <cpuid.h>
-#include <string.h>
+#include "arch/hw/rescue.h"
+#include "arch/hw/stage.h"
 
 /* In embedded.asm. */
 extern const struct embedded_file embedded_cases[], embedded_catalog;
 
-enum { CALIBRATION_MILLISECONDS = 20, CALIBRATIONS = 3 };
+enum { CPUID_SSE = 25 };
 
 void fpu_prepare(void)
 {
@@ -20,59 +21,38 @@ void fpu_prepare(void)
     static const uint16_t all_masked = sizeof(uintptr_t) == 8 ? 0x037f : 0x027f;
     __asm__ volatile("fninit; fldcw %0" : : "m"(all_masked));
 
-    unsigned eax, ebx, ecx, edx;
-    if (__get_cpuid(1, &eax, &ebx, &ecx, &edx) && (edx & bit_SSE))
+    if (has_bit(cpuid_read(1, 0).edx, CPUID_SSE))
         cr4_write(cr4_read() | CR4_OSFXSR | CR4_OSXMMEXCPT);
 }
 
-/* SDM volume 3, "Determining the Processor Base Frequency". */
-static uint64_t crystal_tsc_hz(void)
+static bool prepare(allocator *allocate, unsigned cpu_count)
 {
-    unsigned denominator, numerator, crystal_hz, unused;
-    if (!__get_cpuid(0x15, &denominator, &numerator, &crystal_hz, &unused) || !denominator)
-        return 0;
-    return (uint64_t)crystal_hz * numerator / denominator;
+    return stage_create(allocate) && rescue_prepare(allocate, cpu_count);
 }
 
-/* The TSC of an Intel CPU runs at the frequency that ends its brand string, as in "3.40GHz". */
-static uint64_t branded_tsc_hz(void)
+static void try_uart(void *context, unsigned cpu)
 {
-    unsigned words[13] = {0};
-    for (unsigned leaf = 0, *at = words; leaf < 3; leaf++, at += 4)
-        (void)__get_cpuid(0x80000002 + leaf, &at[0], &at[1], &at[2], &at[3]);
-    const char *brand = (const char *)words, *unit = strstr(brand, "GHz");
-    uint64_t whole, hundredths;
-    if (!unit || unit - brand < 4 || unit[-3] != '.' || !span_to_number(span_between(unit - 4, unit - 3), &whole) ||
-        !span_to_number(span_between(unit - 2, unit), &hundredths))
-        return 0;
-    return (whole * 100 + hundredths) * 10000000;
+    struct uart *uart = context;
+    (void)cpu;
+    (void)uart_open(uart, uart->port);
 }
 
-/* An SMI or a hypervisor can only lengthen a wait, so the shortest is the truest. */
-static uint64_t timed_tsc_hz(void (*sleep)(uint32_t milliseconds))
+/* Firmware need not have mapped the address that the user names. */
+static bool open_uart_if_mapped(struct uart *uart, struct serial_port port)
 {
-    uint64_t shortest = UINT64_MAX;
-    for (unsigned i = 0; i < CALIBRATIONS; i++) {
-        uint64_t start = x86_hardware.read_tsc();
-        sleep(CALIBRATION_MILLISECONDS);
-        uint64_t ticks = x86_hardware.read_tsc() - start;
-        shortest = ticks < shortest ? ticks : shortest;
-    }
-    return shortest * (1000 / CALIBRATION_MILLISECONDS);
-}
-
-static uint64_t find_tsc_hz(void (*sleep)(uint32_t milliseconds))
-{
-    uint64_t hz = crystal_tsc_hz();
-    if (!hz)
-        hz = branded_tsc_hz();
-    return hz ? hz : timed_tsc_hz(sleep);
+    *uart = (struct uart){.port = port};
+    if (!rescue_run(try_uart, uart, 0))
+        uart->working = false;
+    return uart->working;
 }
 
 const struct board pc_board = {
     .hardware = &x86_hardware,
-    .find_tsc_hz = find_tsc_hz,
-    .uart_open = uart_open,
+    .find_tsc_hz = tsc_find_hz,
+    .prepare = prepare,
+    .run_rescued = rescue_run,
+    .mishap_of = rescue_mishap_of,
+    .uart_open = open_uart_if_mapped,
     .uart_write = uart_write,
     .uart_read = uart_read,
     .cases = embedded_cases,

@@ -1,9 +1,18 @@
 #include "arch/hw/board/uart.h"
 
-#include "arch/hw/board/port.h"
+#include "arch/hw/board/io.h"
 
-enum uart_register { DATA, INTERRUPT_ENABLE, FIFO_CONTROL, LINE_CONTROL, MODEM_CONTROL, LINE_STATUS };
-enum { DIVISOR_LOW = DATA, DIVISOR_HIGH = INTERRUPT_ENABLE, INTERRUPT_IDENTITY = FIFO_CONTROL };
+enum uart_register {
+    DATA,
+    INTERRUPT_ENABLE,
+    FIFO_CONTROL,
+    LINE_CONTROL,
+    MODEM_CONTROL,
+    LINE_STATUS,
+    DIVISOR_LOW = DATA,
+    DIVISOR_HIGH = INTERRUPT_ENABLE,
+    INTERRUPT_IDENTITY = FIFO_CONTROL,
+};
 
 enum {
     FIFO_ENABLE = 0x01,
@@ -21,23 +30,28 @@ enum {
 /* A poll takes about a microsecond, and a full FIFO at 300 baud half a second. */
 enum { POLL_LIMIT = 8000000 };
 
-static uint8_t get(const struct uart *uart, unsigned index)
+static uintptr_t address_of(const struct uart *uart, enum uart_register index)
 {
-    uintptr_t address = (uintptr_t)uart->port.address;
-    if (uart->port.stride == 4)
-        return (uint8_t)((volatile uint32_t *)address)[index];
-    return uart->port.stride ? ((volatile uint8_t *)address)[index] : port_read8((uint16_t)(address + index));
+    return (uintptr_t)uart->port.address + index * (uart->port.stride ? uart->port.stride : 1);
 }
 
-static void put(const struct uart *uart, unsigned index, uint8_t value)
+static uint8_t get(const struct uart *uart, enum uart_register index)
 {
-    uintptr_t address = (uintptr_t)uart->port.address;
-    if (uart->port.stride == 4)
-        ((volatile uint32_t *)address)[index] = value;
+    uintptr_t address = address_of(uart, index);
+    if (uart->port.stride == sizeof(uint32_t))
+        return (uint8_t)mmio_read32(address);
+    return uart->port.stride ? mmio_read8(address) : port_read8((uint16_t)address);
+}
+
+static void put(const struct uart *uart, enum uart_register index, uint8_t value)
+{
+    uintptr_t address = address_of(uart, index);
+    if (uart->port.stride == sizeof(uint32_t))
+        mmio_write32(address, value);
     else if (uart->port.stride)
-        ((volatile uint8_t *)address)[index] = value;
+        mmio_write8(address, value);
     else
-        port_write8((uint16_t)(address + index), value);
+        port_write8((uint16_t)address, value);
 }
 
 static bool await_status(struct uart *uart, uint8_t status)

@@ -2,7 +2,7 @@
 
 STATION_GUEST_SOURCES := tests/station/start.asm tests/station/guest.c core/text.c core/stb_sprintf.c \
 	arch/libc/string.c arch/model/workload.c arch/model/facts.c $(addprefix arch/hw/,access.c alarm.c apic.c journal.c \
-	paging.c pmi.c stage.c station.c trap_entry.asm traps.c window.c window_block.asm workloads/routines.c \
+	board/io.c paging.c pmi.c rescue.c stage.c station.c trap_entry.asm traps.c window.c window_block.asm workloads/routines.c \
 	workloads/workloads.asm)
 
 $(BUILD)/tests/station32.elf: $(STATION_GUEST_SOURCES:%=$(BUILD)/firmware32/%.o)
@@ -17,3 +17,7 @@ $(BUILD)/tests/station%.elf: linker/multiboot.ld
 $(BUILD)/tests/system/station_test: $(BUILD)/tests/station32.elf $(BUILD)/tests/station64.elf \
 	$(BUILD)/sanitized/arch/model/workload.o
 $(BUILD)/lint/tests/station/%: LINT_CFLAGS = $(FIRMWARE_CFLAGS) $(FIRMWARE_CFLAGS_64)
+
+# Parts of the board that run on the host too.
+$(BUILD)/tests/unit/uart_test: $(BUILD)/sanitized/arch/hw/board/uart.o
+$(BUILD)/tests/unit/madt_test: $(addprefix $(BUILD)/sanitized/arch/hw/board/,acpi.o madt.o)

@@ -18,12 +18,12 @@ static void mark(uint64_t first, uint64_t limit, bool is_free)
     }
 }
 
-void memory_add(uint64_t start, uint64_t size)
+void pages_add(uint64_t start, uint64_t size)
 {
     mark((start + PAGE_SIZE - 1) / PAGE_SIZE, (start + size) / PAGE_SIZE, true);
 }
 
-void memory_reserve(uint64_t start, uint64_t size)
+void pages_reserve(uint64_t start, uint64_t size)
 {
     mark(start / PAGE_SIZE, (start + size + PAGE_SIZE - 1) / PAGE_SIZE, false);
 }
@@ -41,12 +41,17 @@ static void *take(size_t count, size_t lowest, size_t limit)
     return NULL;
 }
 
-void *memory_allocate(size_t size)
+void *pages_allocate(size_t size)
 {
     return take(size ? (size - 1) / PAGE_SIZE + 1 : 1, FIRST_UPPER_PAGE, PAGE_COUNT);
 }
 
-void *memory_allocate_real_mode_page(void)
+void pages_release(void *block, size_t size)
+{
+    mark((uintptr_t)block / PAGE_SIZE, ((uint64_t)(uintptr_t)block + size + PAGE_SIZE - 1) / PAGE_SIZE, true);
+}
+
+void *pages_allocate_for_real_mode(void)
 {
     return take(1, FIRST_REAL_MODE_PAGE, REAL_MODE_PAGE_LIMIT);
 }

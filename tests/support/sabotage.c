@@ -1,0 +1,43 @@
+#include "tests/support/sabotage.h"
+
+static const struct {
+    const char *image, *object, *copy;
+    size_t code_start; /* in the image's section .text */
+} harnesses[] = {
+    [GUEST_UEFI] = {"build/pmutest.efi", "build/firmware64/efi.o", "sabotaged.efi", 0},
+    [GUEST_UEFI_32] = {"build/pmutest32.efi", "build/firmware32/efi.o", "sabotaged.efi", 0},
+    [GUEST_BIOS] = {"build/pmutest.elf", "build/firmware32/bios.o", "sabotaged.elf", 0x1000},
+};
+
+static size_t hex_matching(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, text, 0, &match))
+        fail_msg("nothing matches %s", pattern);
+    return g_ascii_strtoull(keep(g_match_info_fetch(match, 1)), NULL, 16);
+}
+
+static const char *sabotage(enum guest_firmware firmware, size_t offset)
+{
+    const char *image = harnesses[firmware].image;
+    size_t size, text = hex_matching("\\.text +\\S+ +\\S+ +\\S+ +(\\S+)", EXECUTE("objdump", "-h", image)->output);
+    g_autofree char *bytes = NULL;
+    assert_true(g_file_get_contents(image, &bytes, &size, NULL));
+    memcpy(bytes + text + harnesses[firmware].code_start + offset, (const uint8_t[]){0x0f, 0x0b}, 2);
+    return scratch_bytes(harnesses[firmware].copy, bytes, size);
+}
+
+const char *assert_rescued(enum guest_firmware firmware, const char *function, const char *options, unsigned cpu)
+{
+    size_t offset =
+        hex_matching(formatted("^(\\S+) T %s$", function), EXECUTE("nm", harnesses[firmware].object)->output);
+    const char *line = formatted("countdown=0 finish=poweroff format=tap only=count.instructions %s", options);
+    const char *log = guest_await_end(guest_start(
+        firmware, "haswell", "", ARGUMENTS("-smp", "2", "-kernel", sabotage(firmware, offset), "-append", line)));
+    assert_contains(log, formatted("cpu%u took #UD at address 0x", cpu));
+    assert_contains(log, formatted("offset %#zx in pmutest's code", offset));
+    assert_contains(log, "End of pmutest report, status 3");
+    assert_status(PMUTEST("report", scratch_file("serial.log", log), "--format", "tap"), 3);
+    return log;
+}
