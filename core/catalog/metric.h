@@ -6,7 +6,7 @@
 
 enum { METRIC_EVENTS = 96, METRIC_STEPS = 4096 };
 
-/* The scratch memory that any published metric needs, and that a single event does. */
+/* The scratch memory that the largest metric needs, and that a single event does. */
 enum { METRIC_SCRATCH = 1 << 20, EVENT_SCRATCH = 4096 };
 
 /* A program's variable for the TSC; the others are its events. */

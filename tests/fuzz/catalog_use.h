@@ -4,6 +4,7 @@
 
 #include "core/catalog/cases.h"
 #include "core/catalog/catalog.h"
+#include "core/catalog/count_option.h"
 #include "core/report/setup.h"
 #include "core/run/opening.h"
 #include "tests/fuzz/fuzz.h"
@@ -101,8 +102,8 @@ static void run_on(const struct catalog *catalog, const char *model, const char 
     options.only = "*";
     options.count = only_count ? metric : NULL;
     g_autofree char *text = g_strdup_printf("[metric.named]\nevent.it = %s\nexpect = it + %s > 0\n", metric, metric);
-    if (!only_count && !suite_parse(&suite, text, &problem))
-        fuzz_check_problem(&problem, text);
+    if (only_count ? !count_option_check(metric, catalog, &problem) : !suite_parse(&suite, text, &problem))
+        fuzz_check_problem(&problem, only_count ? metric : text);
     prepare_cases(&suite, &arena, &options);
 }
 
