@@ -7,6 +7,11 @@
 
 #include <string.h>
 
+static bool is_from(const struct symptom *symptom, const char *procedure)
+{
+    return strcmp(symptom->procedure, procedure) == 0;
+}
+
 static bool involves_event(const struct symptom *symptom, uint64_t code)
 {
     for (size_t i = 0; i < symptom->suspect_count; i++)
@@ -32,7 +37,7 @@ static bool cpuid_counts_as_branch(const struct symptom *symptom)
 /* The counter runs fast by the top ratio over the boot ratio, and no Core 2's ratios span more than a factor of 2.5. */
 static bool reference_cycles_follow_top_ratio(const struct symptom *symptom)
 {
-    return strcmp(symptom->case_name, "count.reference-cycles-tsc") == 0 && !symptom->occasional &&
+    return symptom->against_tsc && involves_counter(symptom, (struct counter){BANK_FIXED, 2}) && !symptom->occasional &&
            symptom->observed > symptom->expected * 1.03 && symptom->observed < symptom->expected * 2.5;
 }
 
@@ -87,13 +92,21 @@ static bool vmrun_counts_in_guest(const struct symptom *symptom)
     return (code == 0xc0 || code == 0xc2 || code == 0xc4) && exits_explain(symptom, 1);
 }
 
+static bool is_memory_event(enum bank bank, uint64_t config)
+{
+    return bank == BANK_GENERAL && (config & 0xfc) == 0xd0;
+}
+
 /* With Hyper-Threading on, events 0xD0 to 0xD3 can be dropped, or land on the sibling's counter. */
 static bool memory_events_go_astray(const struct symptom *symptom)
 {
-    if (strcmp(symptom->case_name, "smt.leak-memory") == 0)
-        return symptom->observed <= symptom->iterations * symptom->workload->counts[KNOWN_LOADS] + 1000;
+    const uint32_t *known = symptom->workload->counts;
+    double excess = symptom->observed - symptom->expected;
+    if (is_from(symptom, "sibling-counts") && is_memory_event(symptom->last_event->bank, symptom->last_event->config) &&
+        excess > 0)
+        return excess <= symptom->iterations * (known[KNOWN_LOADS] + known[KNOWN_STORES]) + 1000;
     for (size_t i = 0; i < symptom->suspect_count; i++)
-        if (symptom->suspects[i]->counter.bank == BANK_GENERAL && (symptom->suspects[i]->control & 0xfc) == 0xd0)
+        if (is_memory_event(symptom->suspects[i]->counter.bank, symptom->suspects[i]->control))
             return cpu_has(symptom->cpu, FACT_SMT) && symptom->observed < symptom->expected && symptom->observed > 0;
     return false;
 }
@@ -107,7 +120,7 @@ static bool is_off_by(const struct symptom *symptom, double error)
 /* The event is added to the written value, and its carry to the upper byte. All other writes take precautions. */
 static bool write_lands_too_high(const struct symptom *symptom)
 {
-    return strcmp(symptom->case_name, "counter.write-once") == 0 && symptom->observed > 0 &&
+    return is_from(symptom, "write-once") && symptom->observed > 0 &&
            (is_off_by(symptom, 0) || is_off_by(symptom, 0x1p32));
 }
 
@@ -121,20 +134,17 @@ static bool stop_loses_carry(const struct symptom *symptom)
 static bool cascade_does_not_interrupt(const struct symptom *symptom)
 {
     const struct cpu_id *id = &symptom->cpu->id;
-    return strcmp(symptom->case_name, "overflow.cascaded") == 0 && symptom->observed == 0 &&
+    return is_from(symptom, "cascade-interrupt") && symptom->observed == 0 &&
            (id->model == 2 || (id->model < 2 && id->stepping > 9));
 }
 
 /* A start or stop is missed, now and then or wholly. That explains no steady small error, and no wrong register. */
 static bool counter_1_ignores_enable(const struct symptom *symptom)
 {
-    static const char *const exempt[] = {"counter.bits-netburst", "counter.control-bits-netburst",
-                                         "counter.carries-netburst"};
     if (!symptom->occasional && __builtin_fabs(symptom->observed - symptom->expected) < symptom->expected / 2)
         return false;
-    for (size_t i = 0; i < COUNT_OF(exempt); i++)
-        if (strcmp(symptom->case_name, exempt[i]) == 0)
-            return false;
+    if (is_from(symptom, "write-bits") || is_from(symptom, "write-control") || is_from(symptom, "carries"))
+        return false;
     for (size_t i = 0; i < symptom->suspect_count; i++)
         if (symptom->suspects[i]->counter.index == 1 || netburst_cascade_source(symptom->suspects[i]) == 1)
             return true;
@@ -159,8 +169,7 @@ static bool irperf_is_inaccurate(const struct symptom *symptom)
 static bool rolled_back_work_counts(const struct symptom *symptom)
 {
     const struct setting *suspect = symptom->suspect_count ? symptom->suspects[0] : NULL;
-    return suspect && symptom->workload->counts[KNOWN_LOCKS] &&
-           strcmp(symptom->case_name, "count.locked-without-lock-map") != 0 &&
+    return suspect && symptom->workload->counts[KNOWN_LOCKS] && !is_from(symptom, "no-lock-map") &&
            (is_irperf(suspect) || (suspect->control & AMD_EVENT & ~UINT64_C(0x1f)) == 0xc0) &&
            symptom->observed > symptom->expected && symptom->observed < 2 * symptom->expected;
 }

@@ -4,16 +4,18 @@
 #include "arch/model/cpu.h"
 #include "arch/model/event.h"
 
-/* A relation that failed. */
+/* A relation that failed. It has no name: a user's copy of a case must get the same verdict. */
 struct symptom {
     const struct cpu *cpu;
-    const char *case_name;
+    const char *procedure; /* its name, or empty */
     const struct workload *workload;
     double iterations;
     const struct setting *const *suspects; /* the settings that the failure can be laid on */
     size_t suspect_count;
-    double observed, expected;
-    bool occasional; /* it held in other samples */
+    double observed, expected; /* the side with the suspects, and the other */
+    bool occasional;           /* it held in other samples */
+    bool against_tsc;
+    const struct event *last_event; /* of the case, which under sibling-counts is the sibling's */
 };
 
 struct erratum {

@@ -38,7 +38,7 @@ struct relation {
     double tolerance;
     /* Bitmaps of what it names. */
     uint64_t terms, facts;
-    uint32_t events;
+    uint32_t events, left_events;
     bool names_workload, names_tsc;
     bool names_metric;      /* so its sides need not be counts */
     bool has_constant_side; /* as in `idle == 0`: it says nothing about how much was counted */

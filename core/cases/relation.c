@@ -65,6 +65,8 @@ static bool resolve_side(struct expression *side, struct test_case *test, struct
         } else {
             relation->terms |= BIT(step->variable);
             relation->events |= BIT32(test->terms[step->variable].event);
+            if (side == &relation->left)
+                relation->left_events = relation->events;
         }
         constant = false;
     }

@@ -150,18 +150,22 @@ static void add_counters(struct bench *bench, const struct placement *placement,
 }
 
 static const struct erratum *erratum_behind(const struct bench *bench, const struct placement *placement,
-                                            const struct sample *sample, const struct judgement *judgement)
+                                            const struct evidence *evidence, const struct judgement *judgement)
 {
+    const struct sample *sample = &evidence->samples[judgement->sample];
     const struct setting *suspects[CASE_EVENTS];
+    bool suspects_are_left = judgement->suspects & evidence->relation->left_events;
     struct symptom symptom = {
         .cpu = bench->cpu,
-        .case_name = bench->test->name,
+        .procedure = bench->test->procedure ? bench->test->procedure->name : "",
         .workload = bench->test->workload,
         .iterations = (double)(sample->long_run.length - sample->short_run.length),
         .suspects = suspects,
-        .observed = judgement->observed,
-        .expected = judgement->expected,
+        .observed = suspects_are_left ? judgement->observed : judgement->expected,
+        .expected = suspects_are_left ? judgement->expected : judgement->observed,
         .occasional = judgement->occasional,
+        .against_tsc = evidence->relation->names_tsc,
+        .last_event = &evidence->events[bench->test->event_count - 1],
     };
     FOR_EACH_BIT (event, judgement->suspects)
         suspects[symptom.suspect_count++] = placed_setting(&bench->choices, placement, event);
@@ -196,7 +200,7 @@ struct result_node *record_verdict(struct bench *bench, const struct placement *
     struct result *result = &node->result;
     const struct sample *deciding = evidence->sample_count ? &evidence->samples[judgement->sample] : NULL;
     const struct erratum *erratum =
-        deciding && judgement->verdict == VERDICT_FAIL ? erratum_behind(bench, placement, deciding, judgement) : NULL;
+        deciding && judgement->verdict == VERDICT_FAIL ? erratum_behind(bench, placement, evidence, judgement) : NULL;
     char reason[3 * REASON_SIZE];
     text_format(reason, sizeof reason, "%s", erratum ? erratum->summary : judgement->reason);
     add_counters(bench, placement, evidence->relation->events, reason, result);

@@ -29,6 +29,14 @@ static void the_first_proposed_cccr_value_fails(G_GNUC_UNUSED void **state)
     assert_contains(run_file(run, "report.json"), "\"0xfc1000\"");
 }
 
+static void an_erratum_is_known_whatever_the_name_and_the_order_of_the_sides(G_GNUC_UNUSED void **state)
+{
+    const struct run *run = RUN_CASES("[counter.mine]\nevent.a = cycles\nprocedure = write-once\nplacements = first\n"
+                                      "expect = 0 == excess\n",
+                                      "--machine", "pentium4", ON_ONE_CPU);
+    assert_some_result(run, .verdict = "known", .erratum = "N15");
+}
+
 static void netburst_siblings_pass_on_both_threads(G_GNUC_UNUSED void **state)
 {
     const struct run *run = RUN("--machine", "pentium4", "--boot", "bios", "only=smt.*,alias.cycles-execution-halted",
@@ -63,6 +71,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(netburst_substitutes_and_says_so),
         cmocka_unit_test(the_first_proposed_cccr_value_fails),
+        cmocka_unit_test(an_erratum_is_known_whatever_the_name_and_the_order_of_the_sides),
         cmocka_unit_test(netburst_siblings_pass_on_both_threads),
         cmocka_unit_test(amd_without_a_virtual_pmu_has_none),
         cmocka_unit_test(an_unknown_amd_model_gets_no_model_specific_write),

@@ -90,7 +90,7 @@ static void precise_cycles_and_ops_go_to_ibs(G_GNUC_UNUSED void **state)
 static void errata_excuse_only_their_own_symptoms(G_GNUC_UNUSED void **state)
 {
     const struct setting *suspect = &(struct setting){.counter = {BANK_FREE_RUNNING, FREE_IRPERF}};
-    struct symptom symptom = {amd("zen1"), "alias.a", workload_at(0), 100, &suspect, 1, 3838, .expected = 3800};
+    struct symptom symptom = {amd("zen1"), "", workload_at(0), 100, &suspect, 1, 3838, .expected = 3800};
     assert_string_equal(erratum_for(&symptom)->id, "1054");
     symptom.cpu = amd("zen2");
     assert_null(erratum_for(&symptom));
@@ -99,6 +99,9 @@ static void errata_excuse_only_their_own_symptoms(G_GNUC_UNUSED void **state)
     assert_null(erratum_for(&symptom));
     symptom.workload = workload_named(span_of("locked"));
     assert_string_equal(erratum_for(&symptom)->id, "SpecLockMap");
+    symptom.procedure = "no-lock-map";
+    assert_null(erratum_for(&symptom));
+    symptom.procedure = "";
     symptom.observed = 3799;
     assert_null(erratum_for(&symptom));
     symptom.observed = 16 * 3800;

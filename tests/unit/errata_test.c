@@ -7,8 +7,8 @@
 static const char *excuse(const struct cpu *cpu, const char *event, const char *workload, double excess)
 {
     const struct setting *suspect = settings_of(cpu, event, NULL)->list;
-    struct symptom symptom = {cpu,           "count.a",       workload_named(span_of(workload)), 100, &suspect, 1,
-                              5000 + excess, .expected = 5000};
+    struct symptom symptom = {
+        cpu, "", workload_named(span_of(workload)), 100, &suspect, 1, 5000 + excess, .expected = 5000};
     const struct erratum *erratum = erratum_for(&symptom);
     return erratum ? erratum->id : "";
 }
@@ -49,10 +49,23 @@ static void vmrun_is_one_count_for_each_exit_of_a_guest(G_GNUC_UNUSED void **sta
     assert_string_equal(excuse(cpu, "cycles", "cpuid", 100), "");
 }
 
+static void w145_is_fixed_counter_2_ahead_of_the_tsc(G_GNUC_UNUSED void **state)
+{
+    const struct cpu *cpu = cpu_with_counters("core2", 2);
+    const struct setting *suspect = settings_of(cpu, "fixed/index=2/", NULL)->list;
+    struct symptom symptom = {cpu, "", workload_at(0), 100, &suspect, 1, 6000, .expected = 5000};
+    assert_null(erratum_for(&symptom));
+    symptom.against_tsc = true;
+    assert_string_equal(erratum_for(&symptom)->id, "W145");
+    suspect = settings_of(cpu, "fixed/index=1/", NULL)->list;
+    assert_null(erratum_for(&symptom));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hsd143_is_32_on_fixed_counter_0_with_smt),
+        cmocka_unit_test(w145_is_fixed_counter_2_ahead_of_the_tsc),
         cmocka_unit_test(srf7_is_a_few_counts_for_each_far_transfer),
         cmocka_unit_test(vmrun_is_one_count_for_each_exit_of_a_guest),
     };

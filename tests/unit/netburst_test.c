@@ -178,14 +178,14 @@ static void names_are_checked_with_no_cpu_at_hand(G_GNUC_UNUSED void **state)
 static void errata_excuse_only_their_own_symptoms(G_GNUC_UNUSED void **state)
 {
     const struct setting *suspect = &(struct setting){{BANK_NETBURST, 1}, .control = CCCR_ENABLE};
-    struct symptom symptom = {prescott(), "count.a", workload_at(0), 100, &suspect, 1, .expected = 3800};
+    struct symptom symptom = {prescott(), "", workload_at(0), 100, &suspect, 1, .expected = 3800};
     symptom.observed = 3700;
     assert_null(erratum_for(&symptom));
     symptom.observed = 0;
     assert_string_equal(erratum_for(&symptom)->id, "CCCR1");
-    symptom.case_name = "counter.bits-netburst";
+    symptom.procedure = "write-bits";
     assert_null(erratum_for(&symptom));
-    symptom.case_name = "count.a";
+    symptom.procedure = "";
     suspect = &(struct setting){{BANK_NETBURST, 2}, .control = CCCR_ENABLE};
     assert_null(erratum_for(&symptom));
 
@@ -194,13 +194,13 @@ static void errata_excuse_only_their_own_symptoms(G_GNUC_UNUSED void **state)
     symptom.occasional = true;
     assert_string_equal(erratum_for(&symptom)->id, "O9");
 
-    symptom = (struct symptom){prescott(), "counter.write-once", workload_at(0), 100, &suspect, 1, .observed = 0x1p32};
+    symptom = (struct symptom){prescott(), "write-once", workload_at(0), 100, &suspect, 1, .observed = 0x1p32};
     assert_string_equal(erratum_for(&symptom)->id, "N15");
     symptom.observed = 0x1p33;
     assert_null(erratum_for(&symptom));
 
     struct cpu *cpu = prescott();
-    symptom = (struct symptom){cpu, "overflow.cascaded", workload_at(0), 100, &suspect, 1, .expected = 1};
+    symptom = (struct symptom){cpu, "cascade-interrupt", workload_at(0), 100, &suspect, 1, .expected = 1};
     assert_null(erratum_for(&symptom));
     cpu->id.model = 2;
     assert_string_equal(erratum_for(&symptom)->id, "cascade-PMI");
