@@ -1,4 +1,4 @@
-/* What the compiler refuses to go past. docs/events.md gives each limit beside what published sources need. */
+/* What the compiler refuses to go past. docs/events.md states each limit. */
 #pragma once
 
 enum {
