@@ -12,7 +12,7 @@ struct parser {
     struct problem *problem;
 };
 
-enum level { LEVEL_OR, LEVEL_XOR, LEVEL_AND, LEVEL_COMPARISON, LEVEL_SUM, LEVEL_PRODUCT };
+enum level { LEVEL_OR, LEVEL_XOR, LEVEL_AND, LEVEL_COMPARISON, LEVEL_SUM, LEVEL_PRODUCT, LEVEL_COUNT };
 
 /* A longer symbol comes before its prefix. */
 static const struct binary_operator {
@@ -217,17 +217,26 @@ static const struct binary_operator *next_operator(const struct parser *parser)
     return NULL;
 }
 
-/* Takes operators that bind at least as tightly as the level. */
-static bool parse_binary(struct parser *parser, unsigned level)
+/*
+ * Takes operators that bind at least as tightly as the level. Those that wait for their right operand bind ever more
+ * tightly, so a short list holds them, and only brackets cost the firmware's stack.
+ */
+static bool parse_binary(struct parser *parser, enum level level)
 {
-    if (!parse_signed(parser))
-        return false;
-    for (const struct binary_operator *next; (next = next_operator(parser)) && next->level >= level;) {
+    const struct binary_operator *waiting[LEVEL_COUNT];
+    size_t waiting_count = 0;
+    while (parse_signed(parser)) {
+        const struct binary_operator *next = next_operator(parser);
+        bool ends = !next || next->level < level;
+        while (waiting_count && (ends || waiting[waiting_count - 1]->level >= next->level))
+            if (!emit_operation(parser, waiting[--waiting_count]->operation))
+                return false;
+        if (ends)
+            return true;
+        waiting[waiting_count++] = next;
         advance(&parser->rest, strlen(next->symbol));
-        if (!parse_binary(parser, next->level + 1U) || !emit_operation(parser, next->operation))
-            return false;
     }
-    return true;
+    return false;
 }
 
 static bool parse_choice(struct parser *parser)
