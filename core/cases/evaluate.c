@@ -13,6 +13,14 @@ unsigned operation_operands(enum operation operation)
     return operation == OPERATION_CHOOSE ? 3 : 2;
 }
 
+bool expression_has(const struct expression *expression, enum operation operation)
+{
+    for (size_t i = 0; i < expression->step_count; i++)
+        if (expression->steps[i].operation == operation)
+            return true;
+    return false;
+}
+
 /* From 2^53 on every double is whole, and from 2^63 on the conversion would be undefined. */
 static double truncated(double value)
 {

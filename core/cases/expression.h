@@ -54,5 +54,7 @@ bool expression_take_number(struct span *text, double *number);
 
 unsigned operation_operands(enum operation operation);
 
+bool expression_has(const struct expression *expression, enum operation operation);
+
 /* Division by zero gives NaN, and so does all that depends on a NaN. */
 double expression_evaluate(const struct expression *expression, const double *variables);

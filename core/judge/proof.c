@@ -40,23 +40,52 @@ static bool maybe_filtered(const struct evidence *evidence, const struct sample 
     return false;
 }
 
+static bool has_operation(const struct relation *relation, enum operation operation)
+{
+    return expression_has(&relation->left, operation) || expression_has(&relation->right, operation);
+}
+
+static bool divides(const struct relation *relation)
+{
+    return has_operation(relation, OPERATION_DIVIDE) || has_operation(relation, OPERATION_RATIO);
+}
+
+/* `a - b == 0` and `a / b <= 1` compare counts as `a == b` does, and need the same evidence. */
+static bool compares_within_one_side(const struct evidence *evidence)
+{
+    const struct relation *relation = evidence->relation;
+    int quantities = count_bits(counted_events(evidence)) + relation->names_workload + relation->names_tsc;
+    return relation->has_constant_side && !relation->names_metric && quantities >= 2 &&
+           (has_operation(relation, OPERATION_SUBTRACT) || divides(relation));
+}
+
+/* `a + b == 0` is about silence. */
+static bool compares_counts(const struct evidence *evidence)
+{
+    return !evidence->relation->has_constant_side || compares_within_one_side(evidence);
+}
+
 /* Such a relation is about flags, registers or silence, and its own size says nothing. */
 static bool rests_on_control(const struct evidence *evidence)
 {
-    return evidence->relation->has_constant_side || evidence->relation->terms != counted_events(evidence);
+    return !compares_counts(evidence) || evidence->relation->terms != counted_events(evidence);
 }
 
-/* A metric is only as exact as the least of the counts that go into it. */
+/* Where the sides are no counts, the events give the size. A metric or an exact ratio is as good as its least count. */
 static double size_of(const struct evidence *evidence, const struct sample *sample, const struct observation *seen)
 {
-    if (!evidence->relation->names_metric || larger_side(seen) == 0)
+    const struct relation *relation = evidence->relation;
+    if (!compares_within_one_side(evidence) && (!relation->names_metric || larger_side(seen) == 0))
         return larger_side(seen);
-    double least = 0;
+    double least = 0, most = 0;
     FOR_EACH_BIT (event, counted_events(evidence)) {
         double count = term_in_sample(evidence, sample, event);
         least = count > 0 && (least == 0 || count < least) ? count : least;
+        most = count > most ? count : most;
     }
-    return least;
+    if (most == 0 && !relation->names_metric && (relation->names_workload || relation->names_tsc))
+        return (double)(sample->long_run.length - sample->short_run.length);
+    return relation->names_metric || (divides(relation) && relation->comparison == COMPARE_EQUAL) ? least : most;
 }
 
 static bool too_small(const struct evidence *evidence, const struct sample *sample, const struct observation *seen,
@@ -97,28 +126,12 @@ static bool has_idle_event(const struct evidence *evidence, const struct sample 
     return false;
 }
 
-static bool subtracts(const struct expression *side)
-{
-    for (size_t i = 0; i < side->step_count; i++)
-        if (side->steps[i].operation == OPERATION_SUBTRACT)
-            return true;
-    return false;
-}
-
-/* `a + b == 0` is about silence, but `a - b == 0` compares two events. A metric has terms that may well be zero. */
-static bool compares_events(const struct evidence *evidence)
-{
-    const struct relation *relation = evidence->relation;
-    return !relation->has_constant_side ||
-           (!relation->names_metric && (subtracts(&relation->left) || subtracts(&relation->right)));
-}
-
 bool doubt_pass(const struct evidence *evidence, const struct sample *sample, const struct observation *seen,
                 struct doubt *doubt)
 {
     if (maybe_filtered(evidence, sample, doubt))
         return true;
-    if (compares_events(evidence) && has_idle_event(evidence, sample, doubt))
+    if (compares_counts(evidence) && has_idle_event(evidence, sample, doubt))
         return true;
     if (!rests_on_control(evidence))
         return too_small(evidence, sample, seen, doubt);

@@ -7,6 +7,7 @@
 /* By default, every event counts once for each instruction. */
 static struct {
     double first, second;   /* factors for the first two counters */
+    bool third_is_sound;    /* or else it is as the second */
     int odd_run, odd_every; /* which long runs are odd, counting from 1 */
     double odd_excess;      /* on the first counter */
     uint64_t odd_gap;
@@ -27,7 +28,10 @@ static void measure(G_GNUC_UNUSED struct station *station, const struct trial *t
     reading->tsc = (uint64_t)instructions + (odd ? fake.odd_gap : 0);
     reading->tsc += !run && fake.runs + 1 == fake.odd_run ? fake.gap_before_odd : 0;
     for (size_t i = 0; i < trial->setting_count; i++) {
-        double count = instructions * (i ? fake.second : fake.first) + (odd && !i ? fake.odd_excess : 0);
+        double count = instructions * (i == 0                          ? fake.first
+                                       : i == 2 && fake.third_is_sound ? 1
+                                                                       : fake.second) +
+                       (odd && !i ? fake.odd_excess : 0);
         reading->counts[i] = (uint64_t)(count > 0 ? count + 9 + g_rand_int_range(fake.random, 0, fake.jitter + 1) : 0);
     }
 }
@@ -52,7 +56,7 @@ static const struct result *first_result_of(const char *keys)
     static const struct hardware hardware = {.enter = do_nothing, .leave = do_nothing, .measure = measure};
     static struct bench bench;
     static _Alignas(16) char store[1 << 16];
-    bench = (struct bench){.hardware = &hardware, .cpu = fake.cpu, .store = {store, sizeof store, 0, NULL}};
+    bench = (struct bench){.hardware = &hardware, .cpu = fake.cpu, .store = {.memory = store, .size = sizeof store}};
     fake.runs = 0;
     bench_run_case(&bench, suite_of(formatted("[alias.a]\n%s", keys))->first);
     return &bench.first->result;
@@ -104,6 +108,26 @@ static void dead_counters_never_agree(G_GNUC_UNUSED void **state)
     assert_reason("event.control = cycles\n" PAIR("r0111", "r0112") "expect = original - alternate == 0\n", UNPROVEN,
                   "counted nothing");
     assert_verdict("event.control = cycles\n" PAIR("r0111", "r0112") "expect = original + alternate == 0\n", PASS);
+}
+
+#define REARRANGED(relation) PAIR("r0111", "r0112") "event.control = cycles\nexpect = " relation "\n"
+
+static void a_ratio_or_a_difference_needs_the_evidence_of_a_pair(G_GNUC_UNUSED void **state)
+{
+    fake.third_is_sound = true;
+    assert_verdict(REARRANGED("alternate / original == 1 within 0.1%"), PASS);
+    assert_verdict(REARRANGED("alternate - original == 0"), PASS);
+    fake.second = 1.002;
+    assert_verdict(REARRANGED("alternate / original == 1 within 0.1%"), FAIL);
+    fake.second = 0;
+    assert_verdict(REARRANGED("alternate / original == 1 within 0.1%"), FAIL);
+    assert_verdict(REARRANGED("alternate / workload.instructions == 1"), FAIL);
+    assert_reason(REARRANGED("alternate / original <= 1"), UNPROVEN, "counted nothing");
+    fake.first = fake.second = 0.0001;
+    assert_reason(REARRANGED("alternate / original == 1 within 0.1%"), UNPROVEN, "too few events");
+    assert_reason(REARRANGED("alternate - original == 0"), UNPROVEN, "too few events");
+    fake.second = 0.00012;
+    assert_reason(REARRANGED("alternate / original == 1 within 0.1%"), UNPROVEN, "too few events");
 }
 
 static void a_dead_term_of_a_sum_is_no_evidence(G_GNUC_UNUSED void **state)
@@ -261,6 +285,7 @@ int main(void)
         cmocka_unit_test_setup(a_clean_pair_passes_on_one_sample, reset),
         cmocka_unit_test_setup(small_miscounts_fail, reset),
         cmocka_unit_test_setup(dead_counters_never_agree, reset),
+        cmocka_unit_test_setup(a_ratio_or_a_difference_needs_the_evidence_of_a_pair, reset),
         cmocka_unit_test_setup(a_dead_term_of_a_sum_is_no_evidence, reset),
         cmocka_unit_test_setup(a_silent_event_fails_only_on_bare_metal, reset),
         cmocka_unit_test_setup(few_events_lengthen_the_window_or_prove_nothing, reset),
