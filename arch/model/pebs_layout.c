@@ -76,7 +76,7 @@ static void lay_out_adaptive(struct record_layout *layout, uint64_t groups)
     if (groups & GROUP_VECTORS)
         add(layout, RECORD_VECTORS, 32);
     if (groups & GROUP_COUNTERS)
-        add(layout, RECORD_COUNTERS, 2 + (size_t)__builtin_popcountll(bits_of(groups, 55, 32)));
+        add(layout, RECORD_COUNTERS, 2 + (size_t)count_bits(bits_of(groups, 55, 32)));
 }
 
 struct record_layout pebs_layout(const struct cpu *cpu, uint64_t data_configuration)
