@@ -5,6 +5,8 @@
 
 #include <stdatomic.h>
 
+enum { MICROSECOND_KHZ = 1000, NANOSECOND_KHZ = 1000000 };
+
 /* How far the shared clock has been pushed ahead of QEMU's. It only grows. */
 static _Atomic uint64_t lead;
 
@@ -13,17 +15,24 @@ uint64_t clock_khz(const struct cpu *cpu)
     return (uint64_t)cpu->machine->clocks.reference_khz * cpu->machine->clocks.tsc_ratio;
 }
 
-static uint64_t ticks_in(const struct cpu *cpu, uint64_t nanoseconds)
+uint64_t clock_convert(uint64_t count, uint64_t from_rate, uint64_t to_rate)
 {
-    enum { NANOSECONDS_PER_MILLISECOND = 1000000 };
-    uint64_t khz = clock_khz(cpu);
-    return nanoseconds / NANOSECONDS_PER_MILLISECOND * khz +
-           nanoseconds % NANOSECONDS_PER_MILLISECOND * khz / NANOSECONDS_PER_MILLISECOND;
+    return count / from_rate * to_rate + count % from_rate * to_rate / from_rate;
 }
 
-uint64_t clock_now(const struct cpu *cpu)
+static uint64_t ticks_in(const struct cpu *cpu, uint64_t nanoseconds)
 {
-    return ticks_in(cpu, guest_nanoseconds()) + lead;
+    return clock_convert(nanoseconds, NANOSECOND_KHZ, clock_khz(cpu));
+}
+
+uint64_t clock_ticks_in(const struct cpu *cpu, uint64_t microseconds)
+{
+    return clock_convert(microseconds, MICROSECOND_KHZ, clock_khz(cpu));
+}
+
+uint64_t clock_cycles_in(const struct cpu *cpu, uint64_t ticks)
+{
+    return clock_convert(ticks, cpu->machine->clocks.tsc_ratio, cpu->clock.core_ratio);
 }
 
 uint64_t clock_mperf(const struct cpu *cpu)
@@ -72,8 +81,9 @@ uint64_t clock_timer_period(struct cpu *cpu)
     enum { LVT_TIMER = 0x320, INITIAL_COUNT = 0x380, DIVIDER = 0x3e0, PERIODIC = 1 << 17 };
     if ((guest_apic_read(cpu->guest, LVT_TIMER) & (PERIODIC | LVT_MASKED)) != PERIODIC)
         return 0;
-    /* QEMU's timer counts nanoseconds. */
-    uint32_t divider = guest_apic_read(cpu->guest, DIVIDER), shift = ((divider & 3) + (divider >> 1 & 4) + 1) & 7;
+    /* QEMU's timer counts nanoseconds. Bits 3, 1 and 0 of the divider make a number: 0 divides by 2, and 7 by 1. */
+    uint32_t divider = guest_apic_read(cpu->guest, DIVIDER);
+    uint32_t shift = (((divider >> 1 & 4) | (divider & 3)) + 1) % 8;
     return ticks_in(cpu, (uint64_t)guest_apic_read(cpu->guest, INITIAL_COUNT) << shift);
 }
 

@@ -25,9 +25,6 @@ struct cpu_clock {
     bool measuring;   /* the next RDTSC does not catch up */
 };
 
-/* The shared clock. Never runs backwards. */
-uint64_t clock_now(const struct cpu *cpu);
-
 /* This CPU's view. Only its own thread may ask. */
 uint64_t clock_tsc(const struct cpu *cpu);
 
@@ -56,3 +53,11 @@ void clock_set_core_ratio(struct cpu *cpu, uint32_t ratio);
 
 /* The TSC's rate. */
 uint64_t clock_khz(const struct cpu *cpu);
+
+uint64_t clock_ticks_in(const struct cpu *cpu, uint64_t microseconds);
+
+/* At the present frequency. */
+uint64_t clock_cycles_in(const struct cpu *cpu, uint64_t ticks);
+
+/* From a count of one clock to that of another, with no overflow on the way. */
+uint64_t clock_convert(uint64_t count, uint64_t from_rate, uint64_t to_rate);

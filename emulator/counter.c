@@ -1,6 +1,7 @@
 #include "emulator/counter.h"
 
 #include "emulator/cpu.h"
+#include "emulator/execution.h"
 #include "emulator/fault.h"
 #include "emulator/filter.h"
 #include "emulator/lanes.h"
@@ -48,7 +49,8 @@ void counter_attach(struct counter *counter, struct cpu *cpu)
 
 static void set_up(struct counter *counter, struct cpu *owner, const struct counter_setup *setup)
 {
-    if (counter->owner == owner && memcmp(&counter->setup, setup, sizeof *setup) == 0)
+    const size_t unpadded_size = offsetof(struct counter_setup, weights) + sizeof setup->weights;
+    if (counter->owner == owner && memcmp(&counter->setup, setup, unpadded_size) == 0)
         return;
     tell_feeders(counter);
     counter->owner = owner;

@@ -37,7 +37,7 @@ struct rate {
     uint32_t numerator, denominator;
 };
 
-/* Has no padding, so that two setups can be compared as bytes. All zeros counts nothing. */
+/* All zeros counts nothing. Setups are compared as bytes, so there must be no padding between the members. */
 struct counter_setup {
     struct rate rate; /* for faults: counts that arrive for each one that should */
     uint32_t code;    /* for faults: the device's name for the event, such as umask << 8 | event */
@@ -47,7 +47,6 @@ struct counter_setup {
     bool edge;                  /* add 1 only where the comparison, or a level above 0, begins to hold */
     bool rings_mask_level;      /* in other rings the level is 0 but the comparison still counts, as on NetBurst */
     uint8_t rings[THREADS_MAX]; /* for each thread of the core, the rings in which it feeds this counter */
-    uint8_t padding[3 + (4 - SIGNAL_COUNT % 4) % 4];
     struct weights weights;
 };
 
@@ -103,7 +102,7 @@ struct counter {
 
 enum { COUNTER_ID_FIXED = 32, COUNTER_ID_HIDDEN = 48 };
 
-/* Makes the counter part of this CPU's core, once, in the device's `reset`. */
+/* Makes the counter part of this CPU's core, in the device's `reset`. */
 void counter_attach(struct counter *counter, struct cpu *cpu);
 
 /*

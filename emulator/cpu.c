@@ -6,10 +6,14 @@
 #include "emulator/lanes.h"
 #include "emulator/noise.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { LEAF_TOPOLOGY = 0xb };
+/* The subleaves of LEAF_TOPOLOGY. */
+enum { WITHIN_CORE, WITHIN_PACKAGE };
+
+/* An interrupt message has eight bits for its destination, and all ones is a broadcast. */
+enum { APIC_ID_MAX = 254 };
 
 static struct cpu *cpus;
 static unsigned cpu_count;
@@ -24,7 +28,7 @@ struct cpu *cpu_running(unsigned index)
     return &cpus[index];
 }
 
-/* The part of the APIC ID that names the CPU's core (level 0) or its package (level 1). */
+/* The part of the APIC ID that names the CPU's core or its package. */
 static uint32_t place_of(struct guest *guest, uint32_t level)
 {
     struct cpuid answer = guest_cpuid(guest, LEAF_TOPOLOGY, level);
@@ -33,10 +37,9 @@ static uint32_t place_of(struct guest *guest, uint32_t level)
 
 static struct package *package_for(const struct cpu *cpu, const struct cpu *previous)
 {
-    if (previous && place_of(previous->guest, 1) == place_of(cpu->guest, 1))
+    if (previous && place_of(previous->guest, WITHIN_PACKAGE) == place_of(cpu->guest, WITHIN_PACKAGE))
         return previous->core->package;
     struct package *package = g_new0(struct package, 1);
-    package->index = previous ? previous->core->package->index + 1 : 0;
     package->cores = g_ptr_array_new();
     return package;
 }
@@ -44,7 +47,7 @@ static struct package *package_for(const struct cpu *cpu, const struct cpu *prev
 /* QEMU numbers the threads of a core, and the cores of a package, one after another. */
 static struct core *core_for(const struct cpu *cpu, const struct cpu *previous)
 {
-    if (previous && place_of(previous->guest, 0) == place_of(cpu->guest, 0))
+    if (previous && place_of(previous->guest, WITHIN_CORE) == place_of(cpu->guest, WITHIN_CORE))
         return previous->core;
     struct core *core = g_new0(struct core, 1);
     core->package = package_for(cpu, previous);
@@ -60,21 +63,42 @@ static void equip(struct cpu *cpu)
     bool is_second_kind = kinds[1].timing.width && 2 * cpu->core->index >= cpu->core->package->cores->len;
     cpu->kind = &kinds[is_second_kind];
     cpu->ip = guest_ip(cpu->guest);
-    cpu->sleep = cpu->index == 0 ? SLEEP_AWAKE : SLEEP_HALTED;
     cpu->random = noise_stream(cpu->index);
     cpu->clock.core_ratio = cpu->machine->clocks.core_ratio;
     cpu->fault_occasions = g_new0(unsigned, fault_planted_count());
     cpu->hidden = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+}
+
+static void power_on(struct cpu *cpu)
+{
+    cpu->sleep = cpu->index == 0 ? SLEEP_AWAKE : SLEEP_HALTED;
+    cpu->smi_count = cpu->tsc_aux = 0;
+    cpu->freezes_in_smm = false;
+    cpu->pace = (struct pace){0};
+    cpu->pmi = (struct pmi){0};
+    g_hash_table_remove_all(cpu->hidden);
+    g_ptr_array_set_size(cpu->core->counters, 0);
+    g_free(cpu->lanes);
     cpu->lanes = g_new0(struct lanes, 1);
-    cpu->execution = execution_new();
+    cpu->execution = execution_renew(cpu->execution);
+}
+
+void cpus_reset(void)
+{
+    for (unsigned i = 0; i < cpu_count; i++)
+        power_on(&cpus[i]);
+    for (unsigned i = 0; i < cpu_count; i++)
+        devices_reset(&cpus[i]);
 }
 
 const char *cpus_create(const struct machine *machine, struct guest *const *guests, unsigned count)
 {
-    if (guest_cpuid(guests[0], 0, 0).eax < LEAF_TOPOLOGY)
+    if (guest_cpuid(guests[0], LEAF_VENDOR, 0).eax < LEAF_TOPOLOGY)
         return "this -cpu hides the topology: use the one that `pmutest qemu-args` prints";
-    if (guest_cpuid(guests[0], LEAF_TOPOLOGY, 0).ebx > THREADS_MAX)
+    if (guest_cpuid(guests[0], LEAF_TOPOLOGY, WITHIN_CORE).ebx > THREADS_MAX)
         return "a core can have at most two threads";
+    if (guest_cpuid(guests[count - 1], LEAF_TOPOLOGY, WITHIN_CORE).edx > APIC_ID_MAX)
+        return "this -smp needs APIC IDs above 254";
 
     cpus = g_new0(struct cpu, count);
     for (unsigned i = 0; i < count; i++) {
@@ -87,44 +111,8 @@ const char *cpus_create(const struct machine *machine, struct guest *const *gues
     cpu_count = count;
     for (unsigned i = 0; i < count; i++)
         equip(&cpus[i]);
-    for (unsigned i = 0; i < count; i++)
-        devices_reset(&cpus[i]);
+    cpus_reset();
     return NULL;
-}
-
-static void deliver_on_own_thread(void *cpu)
-{
-    cpu_deliver_interrupts(cpu);
-}
-
-void cpu_raise_pmi(struct cpu *cpu, enum interrupt kind)
-{
-    atomic_fetch_or(&cpu->interrupts_due, kind);
-    if (cpu->core->holder != cpu)
-        guest_run_on(cpu->guest, deliver_on_own_thread, cpu);
-}
-
-void cpu_deliver_interrupts(struct cpu *cpu)
-{
-    unsigned due = atomic_load(&cpu->interrupts_due) ? atomic_exchange(&cpu->interrupts_due, 0) : 0;
-    uint32_t entry = due ? guest_apic_read(cpu->guest, APIC_LVTPC) : LVT_MASKED;
-    if (entry & LVT_MASKED)
-        return;
-    uint64_t times = fault_filter(cpu, POINT_PMI, 0, 1);
-    if (times == 0)
-        return;
-    uint32_t after = due & INTERRUPT_MASKING ? entry | LVT_MASKED : entry;
-    guest_apic_write(cpu->guest, APIC_LVTPC, (uint32_t)fault_filter(cpu, POINT_LVT, 0, after));
-    guest_interrupt(cpu->guest, entry);
-    cpu->pmi_in_flight = true;
-    cpu->echo = times > 1 ? entry : 0;
-}
-
-void cpu_deliver_echo(struct cpu *cpu)
-{
-    if (cpu->echo)
-        guest_interrupt(cpu->guest, cpu->echo);
-    cpu->echo = 0;
 }
 
 void cpu_sleep(struct cpu *cpu, unsigned depth)
@@ -138,7 +126,7 @@ void cpu_wake(struct cpu *cpu)
     if (cpu->sleep == SLEEP_AWAKE)
         return;
     bool counting = lanes_are_counting(cpu);
-    uint64_t cycles = clock_wake(cpu, counting) * cpu->clock.core_ratio / cpu->machine->clocks.tsc_ratio;
+    uint64_t cycles = clock_cycles_in(cpu, clock_wake(cpu, counting));
     uint32_t limit = cpu->kind->timing.clock_stops_after;
     if (counting)
         lanes_feed(cpu, &(struct span){.cycles = limit ? MIN(cycles, limit) : cycles, .ring = RING_KERNEL});

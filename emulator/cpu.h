@@ -5,6 +5,7 @@
 #include "emulator/counter.h"
 #include "emulator/machine.h"
 #include "emulator/pace.h"
+#include "emulator/pmi.h"
 
 #include <glib.h>
 
@@ -13,7 +14,6 @@ enum { SLEEP_AWAKE = 0, SLEEP_HALTED = 1 };
 
 struct package {
     GMutex lock;
-    unsigned index;
     GPtrArray *cores;
 };
 
@@ -40,24 +40,25 @@ struct cpu {
     _Atomic unsigned sleep;
     uint32_t smi_count;
     bool freezes_in_smm; /* set by the PMU device: an SMI handler is not counted */
-    bool pmi_in_flight;
-    uint32_t echo; /* the LVT entry of a PMI that a fault will send again */
     uint32_t tsc_aux;
     unsigned *fault_occasions; /* for each planted fault */
     GHashTable *hidden;        /* registers that a fault hides, as they were written */
     uint64_t random;           /* the state of noise_below */
     struct cpu_clock clock;
     struct pace pace;
+    struct pmi pmi;
 
     struct execution *execution;
     struct lanes *lanes;
-    _Atomic unsigned interrupts_due;
-    uint64_t waits;            /* rounds of waiting loops, in instrumented code */
+    uint64_t waits;            /* rounds of the present wait, in instrumented code */
     bool touched[DEVICES_MAX]; /* kept by the first CPU that shares the device's state */
 };
 
 /* Builds the machine around these virtual CPUs, for the life of the process. Returns NULL, or why it cannot be done. */
 const char *cpus_create(const struct machine *machine, struct guest *const *guests, unsigned count);
+
+/* What the reset line does: all registers go back to their values at power-on. Time goes on. No CPU may be running. */
+void cpus_reset(void);
 
 /* NULL past the last. */
 struct cpu *cpu_at(unsigned index);
@@ -76,29 +77,12 @@ static inline bool cpu_is_alone(const struct cpu *cpu)
     return !cpu_sibling(cpu) || cpu_sibling(cpu)->sleep != SLEEP_AWAKE;
 }
 
-/* This CPU's state of one of the machine's devices, or NULL. */
-void *cpu_device_state(const struct cpu *cpu, const struct device *device);
-
-/*
- * Has the interrupt that LVTPC describes sent to `cpu`, which may be another than the caller's, once the locks are
- * dropped. Intel's parts mask LVTPC as they deliver it, and AMD's do not.
- */
-enum interrupt { INTERRUPT_MASKING = 1, INTERRUPT_NOT_MASKING = 2 };
-void cpu_raise_pmi(struct cpu *cpu, enum interrupt kind);
-
-/* Sends what is due. Hold no lock. */
-void cpu_deliver_interrupts(struct cpu *cpu);
-void cpu_deliver_echo(struct cpu *cpu);
-
 /*
  * From a trap, with no lock held. A CPU wakes by itself when it runs a block that starts anywhere but at the
  * instruction that put it to sleep, but only instrumented code shows that: see execution_request_instrumentation.
  */
 void cpu_sleep(struct cpu *cpu, unsigned depth);
 void cpu_wake(struct cpu *cpu);
-
-/* Has all code instrumented from the next instruction on. Enabling a counter does this by itself. */
-void execution_request_instrumentation(void);
 
 /* Ends QEMU with this message, for settings that hang silicon. */
 _Noreturn void cpu_hang(const struct cpu *cpu, const char *why);

@@ -28,7 +28,7 @@ static uint64_t read_field(struct cpu *cpu, struct debug_store store, unsigned f
 size_t debug_store_put_registers(struct cpu *cpu, bool wide, const struct sample *sample, void *record)
 {
     static const uint8_t order[GUEST_REGISTERS] = {RAX, RBX, RCX, RDX, RSI, RDI, RBP, RSP,
-                                                   8,   9,   10,  11,  12,  13,  14,  15};
+                                                   R8,  R9,  R10, R11, R12, R13, R14, R15};
     uint64_t words[2 + GUEST_REGISTERS] = {guest_flags(cpu->guest),
                                            fault_filter(cpu, POINT_PEBS_FIELD, PEBS_IP, sample->next_ip)};
     size_t count = 2 + (wide ? GUEST_REGISTERS : R8);

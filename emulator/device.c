@@ -7,6 +7,7 @@
 #include "emulator/noise.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum operation { READ, WRITE, RDPMC };
 
@@ -48,8 +49,13 @@ void devices_reset(struct cpu *cpu)
     for (unsigned slot = 0; has_slot(cpu, slot); slot++) {
         const struct device *device = cpu->machine->devices[slot];
         struct cpu *first = first_in_scope(cpu, device->scope);
-        cpu->device_state[slot] = first == cpu ? g_malloc0(device->state_size) : first->device_state[slot];
-        if (first == cpu && device->reset)
+        if (!cpu->device_state[slot])
+            cpu->device_state[slot] = first == cpu ? g_malloc(device->state_size) : first->device_state[slot];
+        if (first != cpu)
+            continue;
+        memset(cpu->device_state[slot], 0, device->state_size);
+        cpu->touched[slot] = false;
+        if (device->reset)
             device->reset(cpu->device_state[slot], cpu);
     }
 }
@@ -124,7 +130,7 @@ static enum access ask_devices(struct cpu *cpu, enum operation operation, uint32
     return access;
 }
 
-static uint32_t canonical(const struct cpu *cpu, uint32_t msr)
+static uint32_t canonical(struct cpu *cpu, uint32_t msr)
 {
     for (unsigned slot = 0; has_slot(cpu, slot); slot++)
         if (cpu->machine->devices[slot]->canonical)

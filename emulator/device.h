@@ -1,6 +1,8 @@
 /* A device is a set of registers: a PMU, an uncore box, or the odds and ends that every CPU of a vendor has. */
 #pragma once
 
+#include "emulator/leaves.h"
+
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -17,10 +19,6 @@ enum access {
 
 enum scope { SCOPE_THREAD, SCOPE_CORE, SCOPE_PACKAGE };
 
-struct cpuid {
-    uint32_t eax, ebx, ecx, edx;
-};
-
 /*
  * Any operation may be NULL. `state` is `state_size` bytes, zero at first, one for each thread, core or package.
  * Operations run on the thread of `cpu`, with its core locked, and its package too for a device of that scope.
@@ -31,7 +29,7 @@ struct device {
 
     /* Called once, before QEMU builds its board: adds what is not a register of the CPU. */
     void (*plug)(const struct machine *machine);
-    /* Called once for each state, before the guest starts, with the first CPU that shares it. */
+    /* Called for each state, zeroed, with the first CPU that shares it: before the guest starts, and at a reset. */
     void (*reset)(void *state, struct cpu *cpu);
     /* Amends QEMU's answer. */
     void (*cpuid)(const struct cpu *cpu, uint32_t leaf, uint32_t subleaf, struct cpuid *answer);
@@ -39,7 +37,7 @@ struct device {
     enum access (*write)(void *state, struct cpu *cpu, uint32_t msr, uint64_t value);
     enum access (*rdpmc)(void *state, struct cpu *cpu, uint32_t index, uint64_t *value);
     /* The address by which faults know a register that has several. */
-    uint32_t (*canonical)(const struct cpu *cpu, uint32_t msr);
+    uint32_t (*canonical)(struct cpu *cpu, uint32_t msr);
     /* `cpu->sleep` has just changed, at the time `clock_tsc(cpu)`. */
     void (*sleep_changed)(void *state, struct cpu *cpu);
     /* Under noise, at the first access to the state: leave the registers as firmware might have (see noise.h). */
@@ -55,15 +53,11 @@ void devices_set_sleep(struct cpu *cpu, unsigned depth);
 
 void devices_plug(const struct machine *machine);
 
-/* Gives the CPU its states. CPUs that share one come in order. */
+/* Gives the CPU its states, as after power-on. CPUs that share one come in order. */
 void devices_reset(struct cpu *cpu);
+
+/* This CPU's state of one of the machine's devices, or NULL. */
+void *cpu_device_state(const struct cpu *cpu, const struct device *device);
 
 /* From now on each access that a device claims is a line in this file. */
 void devices_trace_to(FILE *file);
-
-/* Serves any Intel machine: MISC_ENABLE, PLATFORM_INFO, the SMI count and the clock leaves. */
-extern const struct device intel_platform_device;
-/* APERF and MPERF, with their CPUID bit. */
-extern const struct device frequency_device;
-/* Architectural perfmon with PEBS, as `core_kind.pmu` describes it in a `struct intel_pmu`. */
-extern const struct device intel_pmu_device;

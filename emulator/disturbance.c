@@ -17,11 +17,6 @@ enum {
 enum { JITTER_CYCLES_MAX = 60, WRITE_CYCLES_MAX = 150, SLOW_WRITE_CYCLES_MAX = 2000, SLOW_WRITE_ONE_IN = 16 };
 enum { SMI_MICROSECONDS_MIN = 10, SMI_MICROSECONDS_MAX = 150, RELOCK_MICROSECONDS = 10 };
 
-static uint64_t ticks_in(const struct cpu *cpu, uint64_t microseconds)
-{
-    return clock_khz(cpu) * microseconds / 1000;
-}
-
 static void lose_cycles(struct cpu *cpu, uint8_t ring, uint64_t cycles, enum signal slots, enum signal cause)
 {
     struct span span = pipeline_stall(&cpu->kind->timing, ring, cycles, slots);
@@ -40,6 +35,7 @@ static void jitter(struct cpu *cpu, uint8_t ring, struct memory *memory, struct 
     lose_cycles(cpu, ring, noise_below(cpu, JITTER_CYCLES_MAX), SIGNAL_SLOTS_CORE_BOUND, SIGNAL_NONE);
 }
 
+/* An SMI handler retires an instruction of one of these kinds in about a quarter of its cycles, and else waits. */
 static void run_handler(struct cpu *cpu, uint64_t cycles)
 {
     static const struct {
@@ -63,8 +59,8 @@ static void run_handler(struct cpu *cpu, uint64_t cycles)
 static void interrupt_for_smm(struct cpu *cpu)
 {
     uint64_t ticks =
-        ticks_in(cpu, SMI_MICROSECONDS_MIN + noise_below(cpu, SMI_MICROSECONDS_MAX - SMI_MICROSECONDS_MIN));
-    uint64_t cycles = ticks * cpu->clock.core_ratio / cpu->machine->clocks.tsc_ratio;
+        clock_ticks_in(cpu, SMI_MICROSECONDS_MIN + noise_below(cpu, SMI_MICROSECONDS_MAX - SMI_MICROSECONDS_MIN));
+    uint64_t cycles = clock_cycles_in(cpu, ticks);
     cpu->smi_count++;
     if (cpu->freezes_in_smm)
         cpu->clock.cycles += cycles;
@@ -78,7 +74,7 @@ static void change_frequency(struct cpu *cpu)
     uint32_t highest = cpu->machine->clocks.core_ratio;
     lanes_lock(cpu);
     clock_set_core_ratio(cpu, highest - (uint32_t)noise_below(cpu, highest / 3 + 1));
-    cpu->clock.skipped += ticks_in(cpu, RELOCK_MICROSECONDS + noise_below(cpu, RELOCK_MICROSECONDS));
+    cpu->clock.skipped += clock_ticks_in(cpu, RELOCK_MICROSECONDS + noise_below(cpu, RELOCK_MICROSECONDS));
     for (unsigned i = 0; i < cpu->core->counters->len; i++) {
         struct counter *counter = cpu->core->counters->pdata[i];
         if (counter->owner == cpu && counter->filter.denominator > 1)

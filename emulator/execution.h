@@ -7,9 +7,11 @@
 #include "emulator/timing/block.h"
 #include "emulator/trap.h"
 
-struct execution *execution_new(void);
+/* A cold CPU with no block under way. It frees the old one, which may be NULL, and keeps its totals. */
+struct execution *execution_renew(struct execution *old);
 
-/* True from the first time that a counter was enabled. */
+/* Has all code instrumented from the next instruction on, for good. Enabling a counter does this by itself. */
+void execution_request_instrumentation(void);
 bool execution_wants_instrumentation(void);
 
 /* Instrumented code calls these: at the start of each block, after each access, and before each effect. */

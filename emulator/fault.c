@@ -7,7 +7,13 @@
 #include "emulator/pcu/pcu.h"
 
 static const struct fault *const families[] = {
-    intel_register_faults, intel_event_faults, intel_pebs_faults, netburst_faults, pcu_faults, amd_faults,
+    intel_register_faults,
+    intel_overflow_faults,
+    intel_event_faults,
+    intel_pebs_faults,
+    netburst_faults,
+    pcu_faults,
+    amd_faults,
 };
 
 static const struct fault **planted;
@@ -75,8 +81,9 @@ static bool reaches(const struct fault *fault, const struct cpu *cpu, enum fault
 {
     const struct indexes *at = &fault->at;
     uint32_t stride = MAX(at->stride, 1), distance = index - at->first;
-    return fault->point == point && (!at->count || (distance % stride == 0 && distance / stride < at->count)) &&
-           !(fault->last_cpu_only && cpu_at(cpu->index + 1));
+    bool is_in_range = !at->count || (distance % stride == 0 && distance / stride < at->count);
+    bool is_last_cpu = !cpu_at(cpu->index + 1);
+    return fault->point == point && is_in_range && (is_last_cpu || !fault->last_cpu_only);
 }
 
 uint64_t fault_filter(struct cpu *cpu, enum fault_point point, uint32_t index, uint64_t value)
@@ -86,6 +93,8 @@ uint64_t fault_filter(struct cpu *cpu, enum fault_point point, uint32_t index, u
         if (!reaches(fault, cpu, point, index) || (fault->one_in && ++cpu->fault_occasions[i] % fault->one_in))
             continue;
         value = ((value & ~fault->clear) | fault->set) + (uint64_t)fault->add;
+        if (fault->rate.denominator)
+            value = (value * fault->rate.numerator + fault->rate.denominator - 1) / fault->rate.denominator;
         if (fault->bend)
             value = fault->bend(cpu, index, value);
     }

@@ -56,7 +56,7 @@ struct fault {
     bool last_cpu_only;
     uint32_t one_in; /* at a point: on every so-manyth occasion of a CPU */
 
-    /* At a point, the value becomes ((value & ~clear) | set) + add, and then what `bend` makes of that. */
+    /* At a point, the value becomes ((value & ~clear) | set) + add, times `rate`, and then what `bend` makes of it. */
     enum fault_point point;
     uint64_t clear, set;
     int64_t add;
@@ -68,7 +68,7 @@ struct fault {
     uint32_t code;
     bool dead;        /* `signals`, or with none the whole event, stay at 0 */
     signal_list adds; /* the counter also receives these, past its filter */
-    struct rate rate; /* scales `adds` if there are any, or else the counter */
+    struct rate rate; /* scales `adds` if there are any, or else the counter; at a point, the value, rounding up */
     void (*bend_setup)(const struct counter *counter, struct counter_setup *setup);
     /* Returns a counter that receives, at `rate`, what this one counts, or NULL. */
     struct counter *(*leaks_into)(const struct counter *counter);

@@ -80,7 +80,7 @@ void filter_compile(struct filter *filter, const struct counter_setup *setup, co
 
 static bool is_plain(const struct filter *filter)
 {
-    return (filter->numerator | filter->denominator | filter->step) == 1 && filter->numerator;
+    return filter->numerator == 1 && filter->denominator == 1 && filter->step == 1;
 }
 
 int32_t filter_room(const struct filter *filter, uint64_t remainder, uint64_t distance)

@@ -1,6 +1,8 @@
+#include "emulator/frequency.h"
+
 #include "emulator/cpu.h"
 
-enum { MSR_MPERF = 0xe7, MSR_APERF = 0xe8, LEAF_POWER = 6 };
+enum { HAS_APERF_AND_MPERF = 1 << 0 };
 
 /* What writes have added to MPERF and APERF. */
 struct offsets {
@@ -16,7 +18,7 @@ static void describe(const struct cpu *cpu G_GNUC_UNUSED, uint32_t leaf, uint32_
                      struct cpuid *answer)
 {
     if (leaf == LEAF_POWER)
-        answer->ecx |= 1;
+        answer->ecx |= HAS_APERF_AND_MPERF;
 }
 
 static enum access read_register(void *state, struct cpu *cpu, uint32_t msr, uint64_t *value)

@@ -8,7 +8,7 @@
 struct guest;
 
 /* In the order of their encoding. */
-enum guest_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, GUEST_REGISTERS = 16 };
+enum guest_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15, GUEST_REGISTERS };
 
 /* GUEST_REGISTERS values. They are current, and may be changed, in a trap; they are current in `on_sample` too. */
 uint64_t *guest_registers(struct guest *guest);
@@ -27,6 +27,7 @@ bool guest_write(struct guest *guest, uint64_t address, const void *data, size_t
 struct cpuid guest_cpuid(struct guest *guest, uint32_t leaf, uint32_t subleaf);
 
 /* A register of the calling CPU's local APIC, by its offset. Hold no lock. */
+#define APIC_BASE 0xfee00000u
 enum { APIC_LVTPC = 0x340, LVT_MASKED = 1 << 16 };
 uint32_t guest_apic_read(struct guest *guest, unsigned offset);
 void guest_apic_write(struct guest *guest, unsigned offset, uint32_t value);
@@ -36,6 +37,8 @@ void guest_interrupt(struct guest *guest, uint32_t entry);
 
 /* Runs `work` soon on that CPU's own thread, even if it sleeps. */
 void guest_run_on(struct guest *guest, void (*work)(void *data), void *data);
+
+enum { VECTOR_NMI = 2, VECTOR_UNDEFINED = 6, VECTOR_GENERAL_PROTECTION = 13, FIRST_EXTERNAL_VECTOR = 32 };
 
 /* How the CPU came to stand at the first instruction of a handler. */
 struct guest_entry {
@@ -48,8 +51,7 @@ bool guest_find_entry(struct guest *guest, uint64_t ip, struct guest_entry *entr
 /* The time that QEMU's timers follow. */
 uint64_t guest_nanoseconds(void);
 
-/* Whether an interrupt that would end an MWAIT is pending. With `masked`, so does one that the interrupt flag holds
- * off. */
+/* Whether an interrupt that ends an MWAIT is pending. With `masked`, one that the interrupt flag holds off counts. */
 bool guest_has_interrupt(struct guest *guest, bool masked);
 
 /* The following are for a device's `plug`, and serve one device each. */

@@ -2,11 +2,10 @@
 
 #include "emulator/cpu.h"
 #include "emulator/guest.h"
+#include "emulator/intel/platform.h"
 
 #include <string.h>
 
-#define LEAF_HYPERVISOR 0x40000000u
-#define LEAF_BRAND 0x80000002u
 #define HYPERVISOR_BIT (1u << 31)
 enum { BRAND_LEAVES = 3 };
 
@@ -39,18 +38,18 @@ static struct cpuid hypervisor_signature(void)
 struct cpuid identity_cpuid(const struct cpu *cpu, uint32_t leaf, uint32_t subleaf)
 {
     const struct machine *machine = cpu->machine;
-    bool is_guest = machine->features & FEATURE_HYPERVISOR;
+    bool is_guest = machine_is_virtual(machine);
     if (leaf - LEAF_BRAND < BRAND_LEAVES)
         return brand(cpu, leaf - LEAF_BRAND);
     if (leaf == LEAF_HYPERVISOR)
         return is_guest ? hypervisor_signature() : (struct cpuid){0};
-    if (leaf < LEAF_HYPERVISOR && leaf > MIN(machine->highest_leaf, guest_cpuid(cpu->guest, 0, 0).eax))
+    if (leaf < LEAF_HYPERVISOR && leaf > MIN(machine->highest_leaf, guest_cpuid(cpu->guest, LEAF_VENDOR, 0).eax))
         return (struct cpuid){0};
 
     struct cpuid answer = guest_cpuid(cpu->guest, leaf, subleaf);
-    if (leaf == 0)
+    if (leaf == LEAF_VENDOR)
         answer.eax = machine->highest_leaf;
-    if (leaf == 1)
+    if (leaf == LEAF_FEATURES)
         answer.ecx = is_guest ? answer.ecx | HYPERVISOR_BIT : answer.ecx & ~HYPERVISOR_BIT;
     return answer;
 }

@@ -75,21 +75,10 @@ static void refresh(struct cpu *cpu)
     }
 }
 
-static void collect_tally(struct lanes *lanes, struct memo *memo)
-{
-    for (unsigned i = 0; memo->tally && i < lanes->count; i++)
-        lanes->owed[i] += memo->tally * (uint32_t)memo->counts[i];
-    memo->tally = 0;
-}
-
 void lanes_lock(struct cpu *cpu)
 {
     struct lanes *lanes = cpu->lanes;
-    for (; lanes->tallied_count; lanes->tallied_count--) {
-        struct memo *memo = lanes->tallied[lanes->tallied_count - 1];
-        collect_tally(lanes, memo);
-        memo->is_listed = false;
-    }
+    memos_collect(lanes);
     g_mutex_lock(&cpu->core->lock);
     cpu->core->holder = cpu;
     for (unsigned i = 0; i < lanes->count; i++) {
@@ -106,7 +95,7 @@ static int32_t budget_of(const struct cpu *cpu)
     /* A sibling that reads or feeds one of these counters sees it at most this far behind. */
     enum { SHARED_BUDGET = 4096 };
     const struct lanes *lanes = cpu->lanes;
-    int32_t budget = lanes->shared || lanes->thorough ? -1 : ROOM_MAX;
+    int32_t budget = lanes->shared || lanes->thorough ? NO_ROOM_AT_ALL : ROOM_MAX;
     for (unsigned i = 0; budget >= 0 && i < lanes->count; i++) {
         const struct counter *counter = lanes->lane[i].counter;
         bool is_seen = cpu_sibling(cpu) && (counter->shared || counter->setup.rings[!cpu->thread]);
@@ -137,65 +126,6 @@ bool lanes_are_counting(struct cpu *cpu)
     return cpu->lanes->counting;
 }
 
-struct memo_maker {
-    const struct lanes *lanes;
-    struct memo *memo;
-};
-
-static void add_to_memo(const struct span *span, void *context)
-{
-    const struct lanes *lanes = ((struct memo_maker *)context)->lanes;
-    struct memo *memo = ((struct memo_maker *)context)->memo;
-    uint64_t holding = 0;
-    for (unsigned i = 0; i < lanes->count; i++) {
-        unsigned counts = stepper_counts(&lanes->lane[i], span);
-        if (!lanes->lane[i].counter->filter.edge) {
-            memo->counts[i] += (int32_t)(counts * span->cycles);
-        } else if (counts) {
-            holding |= 1ull << i;
-            memo->counts[i] += memo->cycles && !(memo->last >> i & 1);
-        }
-    }
-    if (!memo->cycles)
-        memo->first = holding;
-    memo->last = holding;
-    memo->cycles += (uint32_t)span->cycles;
-}
-
-/* Field by field: one wide load of what was just stored in pieces would stall the host. */
-static uint64_t packed(const struct shape *shape)
-{
-    return shape->first | (uint64_t)shape->end << 10 | (uint64_t)shape->ring << 20 | (uint64_t)shape->fetch << 22 |
-           (uint64_t)shape->prediction << 30 | (uint64_t)shape->taken << 32;
-}
-
-G_NO_INLINE static void make_memo(struct cpu *cpu, const struct work *work, struct memo *memo)
-{
-    struct lanes *lanes = cpu->lanes;
-    collect_tally(lanes, memo);
-    lanes->epoch += !work->digest && memo->generation == lanes->generation;
-    *memo = (struct memo){.is_listed = memo->is_listed,
-                          .block = work->block,
-                          .shape = packed(&work->shape),
-                          .digest = work->digest,
-                          .generation = lanes->generation};
-    pipeline_run(&cpu->kind->timing, work, add_to_memo, &(struct memo_maker){lanes, memo});
-    memo->most = 1;
-    for (unsigned i = 0; i < lanes->count; i++)
-        memo->most = MAX(memo->most, memo->counts[i] + (int32_t)(memo->first >> i & 1));
-}
-
-static struct memo *memo_of(struct cpu *cpu, const struct work *work)
-{
-    uint64_t shape = packed(&work->shape);
-    uint64_t hash = ((uintptr_t)work->block + (shape << 20) + work->digest) * 0x9e3779b97f4a7c15;
-    struct memo *memo = &cpu->lanes->memos[hash >> (64 - MEMO_BITS) | (work->digest ? MEMOS / 2 : 0)];
-    if (G_UNLIKELY(memo->block != work->block || memo->shape != shape || memo->digest != work->digest ||
-                   memo->generation != cpu->lanes->generation))
-        make_memo(cpu, work, memo);
-    return memo;
-}
-
 static void pass_time(struct cpu *cpu, const struct memo *memo)
 {
     cpu->lanes->asserted = memo->last;
@@ -208,11 +138,7 @@ bool lanes_repeat(struct cpu *cpu, struct memo *memo)
     if (G_UNLIKELY(lanes->budget < memo->most))
         return false;
     lanes->budget -= memo->most;
-    memo->tally++;
-    if (G_UNLIKELY(!memo->is_listed)) {
-        memo->is_listed = true;
-        lanes->tallied[lanes->tallied_count++] = memo;
-    }
+    memo_tally(&lanes->memos, memo);
     for (uint64_t edges = memo->first & ~lanes->asserted; G_UNLIKELY(edges); edges &= edges - 1)
         lanes->owed[__builtin_ctzll(edges)]++;
     pass_time(cpu, memo);

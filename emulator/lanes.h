@@ -8,27 +8,12 @@
  */
 #pragma once
 
-#include "emulator/timing/pipeline.h"
-
-enum { LANES_MAX = 48, MEMO_BITS = 10, MEMOS = 2 << MEMO_BITS };
+#include "emulator/memo.h"
 
 struct lane {
     struct counter *counter;
     unsigned version; /* the counter's, when the memos were made */
     uint8_t rings;
-};
-
-struct memo {
-    uint32_t tally;
-    uint32_t cycles;
-    int32_t most;         /* that any lane can gain */
-    bool is_listed;       /* among the tallied */
-    uint64_t first, last; /* the edge-detecting lanes whose condition holds in the first and the last cycle */
-
-    const struct block *block;
-    uint64_t shape, digest;
-    uint32_t generation;
-    int32_t counts[LANES_MAX]; /* without an edge in the first cycle */
 };
 
 struct lanes {
@@ -41,13 +26,11 @@ struct lanes {
     uint64_t epoch;    /* a memo that lanes_run returned stays good until this changes */
 
     unsigned count;
-    uint32_t generation;
+    uint32_t generation;    /* rises when the lanes change */
     uint32_t assist_cycles; /* owed by samples */
     struct lane lane[LANES_MAX];
-    uint32_t owed[LANES_MAX];
-    unsigned tallied_count;
-    struct memo *tallied[MEMOS];
-    struct memo memos[MEMOS]; /* works with misses have the upper half, since they seldom come again */
+    uint32_t owed[LANES_MAX]; /* counts that have not yet reached the counters */
+    struct memos memos;
 };
 
 /* Locks the CPU's core and brings its counters up to date. Only its own thread may call these. */

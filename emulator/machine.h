@@ -1,4 +1,4 @@
-/* The emulated machines, as table rows. */
+/* The emulated machines. Each is one row in machine.c. */
 #pragma once
 
 #include "emulator/device.h"
@@ -48,13 +48,12 @@ struct machine {
     const void *uncore;                        /* the uncore device's own description */
 };
 
-/*
- * QEMU's -cpu argument for one of its models. Topology comes from leaf 0xb, whatever the guest may see, and QEMU is not
- * to warn of the features that it leaves out.
- */
-#define MACHINE_CPU(model) model ",level=13,check=off"
-
 /* NULL if there is none. */
 const struct machine *machine_named(const char *name);
 
 bool machine_has_device(const struct machine *machine, const struct device *device);
+
+static inline bool machine_is_virtual(const struct machine *machine)
+{
+    return machine->features & FEATURE_HYPERVISOR;
+}

@@ -1,9 +1,9 @@
 #include "emulator/pace.h"
 
 #include "emulator/cpu.h"
+#include "emulator/execution.h"
 
-/* In the host's microseconds. A CPU that is silent for longer than the patience is at work, not waiting for the host.
- */
+/* In the host's microseconds. A CPU that is silent beyond the patience is at work, not waiting for the host. */
 enum { PATIENCE = G_USEC_PER_SEC, POLL = 20, SHORTEST_NAP = 50, LONGEST_NAP = 4000 };
 
 /*
@@ -118,6 +118,6 @@ enum trap_result pace_pause(struct cpu *cpu)
     pace->usual_tsc_reads = pace->tsc_reads;
     pace->tsc_reads = 0;
     pace->pauses++;
-    clock_skip(cpu, MIN(pace->pauses / PAUSES_TO_GROW, LONGEST_SKIP) * clock_khz(cpu) / 1000);
+    clock_skip(cpu, clock_ticks_in(cpu, MIN(pace->pauses / PAUSES_TO_GROW, LONGEST_SKIP)));
     return TRAP_PASS;
 }

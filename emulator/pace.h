@@ -22,8 +22,7 @@ struct pace {
     unsigned pauses;                     /* of the present wait */
 };
 
-/* Makes the CPU lead, and time its code, once a round is complete. Until then it returns false and must be called
- * again. Never blocks. */
+/* Makes the CPU lead, and time its code. Never blocks: until a round is complete it fails, and must be called again. */
 bool pace_begin(struct cpu *cpu);
 void pace_end(struct cpu *leader);
 

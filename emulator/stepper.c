@@ -33,7 +33,7 @@ int32_t stepper_room(const struct counter *counter)
     if (!is_running(counter))
         return ROOM_MAX;
     if (wants_sample(counter))
-        return counter->shadow ? -1 : 0;
+        return counter->shadow ? NO_ROOM_AT_ALL : 0;
     return room_below_top(counter);
 }
 
@@ -122,16 +122,18 @@ static uint64_t feed_some(struct cpu *cpu, const struct span *span, uint64_t cyc
             bool holds = counts[i];
             counts[i] = holds && !(lanes->asserted >> i & 1);
             lanes->asserted = holds ? lanes->asserted | 1ull << i : lanes->asserted & ~(1ull << i);
-            cycles = MIN(cycles, counts[i] ? 1 : cycles);
+            if (counts[i])
+                cycles = MIN(cycles, 1);
         }
         cycles = MIN(cycles, quiet_cycles(counter, span, counts[i]));
     }
     cpu->clock.cycles += MAX(cycles, 1) * span->level[SIGNAL_CYCLES];
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
         if (cycles)
             stepper_add(cpu, lanes->lane[i].counter, counts[i] * cycles);
         else
             step_events(cpu, lanes->lane[i].counter, span, counts[i]);
+    }
     return MAX(cycles, 1);
 }
 

@@ -11,7 +11,8 @@ void stepper_feed(struct cpu *cpu, const struct span *span);
 /* What a cycle of the span gives a lane, before edge detection. */
 unsigned stepper_counts(const struct lane *lane, const struct span *span);
 
-/* How many counts the counter can take with nothing to do but add them; -1 if even idle cycles matter. */
+/* How many counts the counter can take with nothing to do but add them. */
+enum { NO_ROOM_AT_ALL = -1 }; /* even cycles without a count matter */
 int32_t stepper_room(const struct counter *counter);
 
 /* Adds counts for which there was room. If another feeder has used that up, the overflow comes now. */

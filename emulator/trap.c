@@ -12,7 +12,8 @@
 
 #define MSR_TSC_AUX 0xc0000103u
 enum { MSR_TSC = 0x10, CR4_TSD = 1 << 2, CR4_PCE = 1 << 8 };
-enum { PAUSES_PER_YIELD = 8, COUNTED_PAUSES_PER_YIELD = 4096 };
+enum { ROUNDS_PER_YIELD = 8, COUNTED_ROUNDS_PER_YIELD = 4096 };
+enum { LONG_WAIT_ROUNDS = 2048, ROUNDS_PER_NAP = 64, NAP_MICROSECONDS = 200 };
 
 static enum trap_result result_of(enum access access)
 {
@@ -50,7 +51,7 @@ static enum trap_result run_rdtsc(struct cpu *cpu)
 static enum trap_result run_rdtscp(struct cpu *cpu)
 {
     enum { RDTSCP_BIT = 1 << 27 };
-    if (!(guest_cpuid(cpu->guest, 0x80000001, 0).edx & RDTSCP_BIT) || run_rdtsc(cpu) == TRAP_PASS)
+    if (!(guest_cpuid(cpu->guest, LEAF_EXTENDED_FEATURES, 0).edx & RDTSCP_BIT) || run_rdtsc(cpu) == TRAP_PASS)
         return TRAP_PASS;
     guest_registers(cpu->guest)[RCX] = cpu->tsc_aux;
     return TRAP_DONE;
@@ -74,6 +75,7 @@ static enum trap_result run_wrmsr(struct cpu *cpu)
         return TRAP_PASS;
     if (ecx(cpu) == MSR_TSC_AUX)
         cpu->tsc_aux = (uint32_t)registers[RAX];
+    cpu->waits = 0;
     disturbance_delay_write(cpu);
     return result_of(devices_write(cpu, ecx(cpu), registers[RDX] << 32 | (uint32_t)registers[RAX]));
 }
@@ -106,7 +108,20 @@ static enum trap_result run_hlt(struct cpu *cpu)
     return TRAP_PASS;
 }
 
-/* A spinning CPU gives its host core to the one that it waits for. */
+/* A spinning CPU gives its host core to the one that it waits for, and after a while to other programs too. */
+static void make_way(struct cpu *cpu, bool counting)
+{
+    if (!cpu_at(1) || cpu->pace.leads)
+        return;
+    cpu->waits++;
+    if (!counting && cpu->waits > LONG_WAIT_ROUNDS) {
+        if (cpu->waits % ROUNDS_PER_NAP == 0)
+            g_usleep(NAP_MICROSECONDS);
+    } else if (cpu->waits % (counting ? COUNTED_ROUNDS_PER_YIELD : ROUNDS_PER_YIELD) == 0) {
+        sched_yield();
+    }
+}
+
 static enum trap_result run_pause(struct cpu *cpu)
 {
     if (pace_pause(cpu) == TRAP_AGAIN)
@@ -114,8 +129,7 @@ static enum trap_result run_pause(struct cpu *cpu)
     if (!execution_wants_instrumentation())
         return TRAP_PASS;
     bool counting = lanes_are_counting(cpu);
-    if (++cpu->waits % (counting ? COUNTED_PAUSES_PER_YIELD : PAUSES_PER_YIELD) == 0 && cpu_at(1) && !cpu->pace.leads)
-        sched_yield();
+    make_way(cpu, counting);
     if (!counting)
         clock_catch_up(cpu);
     return TRAP_PASS;
@@ -124,8 +138,8 @@ static enum trap_result run_pause(struct cpu *cpu)
 /* UEFI firmware waits for other CPUs without a PAUSE, but it reads the ACPI timer in every round. */
 static enum trap_result run_wide_input(struct cpu *cpu)
 {
-    if (execution_wants_instrumentation() && cpu_at(1) && ++cpu->waits % PAUSES_PER_YIELD == 0)
-        sched_yield();
+    if (execution_wants_instrumentation())
+        make_way(cpu, false);
     return TRAP_PASS;
 }
 
@@ -143,8 +157,17 @@ static const struct trap traps[] = {
     {3, {0x0f, 0x01, 0xc9}, .run = cstate_mwait},
 };
 
+/* A segment override or REX changes none of these instructions. Linux pads WRMSR with the first, to patch it later. */
+static bool is_idle_prefix(uint8_t byte)
+{
+    static const uint8_t segments[] = {0x26, 0x2e, 0x36, 0x3e};
+    return byte >> 4 == 4 || memchr(segments, byte, sizeof segments);
+}
+
 const struct trap *trap_find(const uint8_t *bytes, size_t length)
 {
+    for (; length > 1 && is_idle_prefix(*bytes); length--)
+        bytes++;
     for (size_t i = 0; i < G_N_ELEMENTS(traps); i++)
         if (traps[i].length == length && traps[i].bytes[0] == bytes[0] && memcmp(traps[i].bytes, bytes, length) == 0)
             return &traps[i];

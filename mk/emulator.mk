@@ -17,7 +17,8 @@ $(BUILD)/emulator/%.o: emulator/%.c
 $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/emulator_*_test.c)): $(BUILD)/sanitized/tests/unit/emulator_rig.o
 $(BUILD)/tests/system/emulator_test: | $(BUILD)/tests/emulator_guest.elf
 
+# The page below the text holds the ELF header, and must not be loaded over the BIOS.
 $(BUILD)/tests/emulator_guest.elf: tests/system/emulator_guest.asm
 	@mkdir -p $(@D)
 	$(NASM) -f elf32 -Werror -o $@.o $<
-	$(LD) -m elf_i386 -z noseparate-code -z noexecstack -Ttext=0x100000 -o $@ $@.o
+	$(LD) -m elf_i386 -z noseparate-code -z noexecstack -Ttext=0x101000 -o $@ $@.o

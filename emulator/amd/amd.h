@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulator/fault.h"
+#include "emulator/field.h"
 
 enum { AMD_COUNTERS = 6, AMD_LEGACY_COUNTERS = 4 };
 enum { COUNTER_ID_IRPERF = COUNTER_ID_HIDDEN, COUNTER_ID_IBS_FETCH, COUNTER_ID_IBS_OP };
@@ -34,8 +35,9 @@ enum {
 };
 #define AMD_CMASK (UINT64_C(0xff) << 24)
 #define AMD_EVENT_HIGH (UINT64_C(0xf) << 32)
-#define AMD_GUEST_ONLY (UINT64_C(1) << 40)
-#define AMD_HOST_ONLY (UINT64_C(1) << 41)
+#define AMD_GUEST_ONLY BIT(40)
+#define AMD_HOST_ONLY BIT(41)
+#define AMD_RESERVED_LOW (BIT(19) | BIT(21))
 
 enum { HWCR_IRPERF_ENABLE = 1 << 30, IBS_OP_COUNTS_OPS = 1 << 19 };
 
@@ -46,7 +48,6 @@ enum { CODE_SPECULATIVE_LOCKS = 1 };
 struct amd_pmu {
     unsigned zen; /* the generation */
     bool perfmon_v2;
-    uint32_t ibs_features; /* CPUID 8000001BH, EAX */
 };
 
 /* What a counter's control register asks for, apart from its enable and interrupt bits. */
@@ -54,5 +55,5 @@ struct counter_setup amd_setup(const struct amd_pmu *model, const uint64_t contr
                                bool speculative_locks);
 
 extern const struct device amd_pmu_device, amd_ibs_device;
-extern const struct machine zen2_machine, zen4_machine;
+extern const struct amd_pmu zen2_pmu, zen4_pmu;
 extern const struct fault amd_faults[];

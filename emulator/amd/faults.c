@@ -12,11 +12,6 @@ static bool has_perfmon_v2(const struct machine *machine)
     return machine_has_device(machine, &amd_pmu_device) && model->perfmon_v2;
 }
 
-static uint64_t sixteenfold(struct cpu *cpu G_GNUC_UNUSED, uint32_t id G_GNUC_UNUSED, uint64_t value)
-{
-    return value * 16;
-}
-
 static uint64_t extend_bit_31(struct cpu *cpu G_GNUC_UNUSED, uint32_t id G_GNUC_UNUSED, uint64_t value)
 {
     return (uint64_t)(int32_t)value;
@@ -36,7 +31,7 @@ const struct fault amd_faults[] = {
     {FAULT("amd-speclockmap", "A speculative LOCK now and then leaves its rolled-back branches counted"),
      .signals = {SIGNAL_BRANCH_TAKEN}, .code = CODE_SPECULATIVE_LOCKS, .adds = {SIGNAL_LOCKS}, .rate = {1, 500}},
     {FAULT("amd-rare-sixteenfold", "A rare sample is sixteen times too large"), .point = POINT_STOPPED,
-     .at = {0, AMD_COUNTERS, 1}, .one_in = 97, .bend = sixteenfold},
+     .at = {0, AMD_COUNTERS, 1}, .one_in = 97, .rate = {16, 1}},
     {FAULT("amd-legacy-alias-wrong", "The legacy addresses of counters 2 and 3 lead to counters 0 and 1"),
      .point = POINT_LEGACY_ALIAS, .clear = 2},
     {FAULT("amd-event-truncated", "Bits 11:8 of the event code are ignored"), CONTROLS, .clear = AMD_EVENT_HIGH},

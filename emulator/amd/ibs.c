@@ -12,13 +12,12 @@
 #define MSR_IBS_DATA_ADDRESS 0xc0011038U
 #define MSR_IBS_CONTROL 0xc001103aU
 #define MSR_IBS_BRANCH_TARGET 0xc001103bU
-#define BIT(number) (UINT64_C(1) << (number))
+#define FETCH_COMPLETED BIT(50)
 
 enum { REGISTERS = 13, WIDTH = 32, RANDOM_START = 0x7f, PERIOD_LOW = 0xffff, LVT_OFFSET_VALID = 1 << 8 };
 
 /* The extended LVT entries, of which IBS has the first. QEMU's APIC lacks them. */
 enum { EXTENDED_LVT = 0x500, EXTENDED_LVTS = 4, LVT_STRIDE = 16, MSR_X2APIC_EXTENDED_LVT = 0x850 };
-#define APIC_BASE 0xfee00000U
 
 enum { FETCH, OP, SAMPLERS };
 
@@ -89,14 +88,18 @@ static uint64_t flag_if(const struct sample *sample, const signal_list signals, 
 
 static void latch_op(struct ibs *ibs, const struct sample *sample)
 {
+    enum { OP_RETURN = 34, OP_TAKEN, OP_MISPREDICTED, OP_BRANCH };
+    enum { OP_LOAD = 0, OP_STORE = 1, OP_CACHE_MISS = 7, OP_LOCKED = 15, OP_ADDRESS_VALID = 17 };
     *register_at(ibs, MSR_IBS_OP_RIP) = sample->ip;
-    *register_at(ibs, MSR_IBS_OP_DATA) = FLAG_IF(34, SIGNALS_RETURNS) | FLAG_IF(35, SIGNALS_NEAR_TAKEN) |
-                                         FLAG_IF(36, SIGNALS_MISSED) | FLAG_IF(37, SIGNALS_BRANCHES);
-    *register_at(ibs, MSR_IBS_OP_DATA3) = FLAG_IF(0, SIGNALS_LOADS) | FLAG_IF(1, SIGNALS_STORES) |
-                                          FLAG_IF(7, SIGNALS_LOAD_L1_MISSES, SIGNALS_STORE_L1_MISSES) |
-                                          FLAG_IF(15, SIGNAL_LOCKS) | FLAG_IF(17, SIGNALS_LOADS, SIGNALS_STORES);
+    *register_at(ibs, MSR_IBS_OP_DATA) = FLAG_IF(OP_RETURN, SIGNALS_RETURNS) | FLAG_IF(OP_TAKEN, SIGNALS_NEAR_TAKEN) |
+                                         FLAG_IF(OP_MISPREDICTED, SIGNALS_MISSED) |
+                                         FLAG_IF(OP_BRANCH, SIGNALS_BRANCHES);
+    *register_at(ibs, MSR_IBS_OP_DATA3) = FLAG_IF(OP_LOAD, SIGNALS_LOADS) | FLAG_IF(OP_STORE, SIGNALS_STORES) |
+                                          FLAG_IF(OP_CACHE_MISS, SIGNALS_LOAD_L1_MISSES, SIGNALS_STORE_L1_MISSES) |
+                                          FLAG_IF(OP_LOCKED, SIGNAL_LOCKS) |
+                                          FLAG_IF(OP_ADDRESS_VALID, SIGNALS_LOADS, SIGNALS_STORES);
     *register_at(ibs, MSR_IBS_DATA_ADDRESS) = sample->data_address;
-    *register_at(ibs, MSR_IBS_BRANCH_TARGET) = FLAG_IF(0, SIGNALS_BRANCHES) ? sample->next_ip : 0;
+    *register_at(ibs, MSR_IBS_BRANCH_TARGET) = FLAG_IF(OP_BRANCH, SIGNALS_BRANCHES) ? sample->next_ip : 0;
 }
 
 static void interrupt(void *state)
@@ -115,11 +118,12 @@ static void on_sample(struct counter *counter, struct cpu *cpu, const struct sam
     *control |= layout->valid;
     if (layout == &layouts[OP]) {
         latch_op(ibs, sample);
+        /* The next count starts at a random value, here from a linear congruential generator. */
         ibs->random = ibs->random * 1664525 + 1013904223;
         set_count(layout, control, ibs->random >> 24 & RANDOM_START);
     } else {
         *register_at(ibs, MSR_IBS_FETCH_ADDRESS) = sample->ip;
-        *control |= BIT(50); /* the fetch completed */
+        *control |= FETCH_COMPLETED;
         set_count(layout, control, 0);
     }
     if (!(ibs->lvt[0] & LVT_MASKED))
@@ -151,14 +155,17 @@ static void reset(void *state, struct cpu *cpu)
     }
 }
 
-static void amend_cpuid(const struct cpu *cpu, uint32_t leaf, uint32_t subleaf G_GNUC_UNUSED, struct cpuid *answer)
+static void amend_cpuid(const struct cpu *cpu G_GNUC_UNUSED, uint32_t leaf, uint32_t subleaf G_GNUC_UNUSED,
+                        struct cpuid *answer)
 {
     enum { ECX_EXTENDED_APIC = 1 << 3, ECX_IBS = 1 << 10 };
-    const struct amd_pmu *model = cpu->kind->pmu;
-    if (leaf == 0x80000001)
+    /* Flags valid, fetch and op sampling, a readable and a wide op count, counting of ops, branch targets, valid RIPs.
+     */
+    enum { IBS_FEATURES = 0xff };
+    if (leaf == LEAF_EXTENDED_FEATURES)
         answer->ecx |= ECX_EXTENDED_APIC | ECX_IBS;
-    else if (leaf == 0x8000001b)
-        *answer = (struct cpuid){.eax = model->ibs_features};
+    else if (leaf == LEAF_IBS)
+        *answer = (struct cpuid){.eax = IBS_FEATURES};
 }
 
 static enum access read_register(void *state, struct cpu *cpu G_GNUC_UNUSED, uint32_t msr, uint64_t *value)

@@ -4,8 +4,11 @@
 #include "emulator/noise.h"
 
 enum { WIDTH = 48, ALL_COUNTERS = (1 << AMD_COUNTERS) - 1, HWCR_TSC_AT_P0 = 1 << 24 };
-#define LS_CFG_NO_SPECULATIVE_LOCKS (UINT64_C(1) << 54)
-#define CONTROL_BITS (UINT64_C(0xffd7ffff) | AMD_EVENT_HIGH | AMD_GUEST_ONLY | AMD_HOST_ONLY)
+#define LS_CFG_NO_SPECULATIVE_LOCKS BIT(54)
+#define CONTROL_BITS ((UINT32_MAX & ~AMD_RESERVED_LOW) | AMD_EVENT_HIGH | AMD_GUEST_ONLY | AMD_HOST_ONLY)
+
+const struct amd_pmu zen2_pmu = {.zen = 2};
+const struct amd_pmu zen4_pmu = {.zen = 4, .perfmon_v2 = true};
 
 struct amd {
     const struct amd_pmu *model;
@@ -20,14 +23,11 @@ static void update_enables(struct amd *pmu)
     for (unsigned id = 0; id < AMD_COUNTERS; id++) {
         uint64_t control = pmu->controls[id];
         bool in_guests_only = (control & (AMD_GUEST_ONLY | AMD_HOST_ONLY)) == AMD_GUEST_ONLY;
-        bool runs = control & AMD_ENABLE && pmu->global_control >> id & 1 && !in_guests_only;
-        if (runs != pmu->counters[id].enabled)
-            counter_enable(&pmu->counters[id], runs);
+        counter_enable(&pmu->counters[id],
+                       (control & AMD_ENABLE) && (pmu->global_control & BIT(id)) && !in_guests_only);
     }
     /* Linux switches IRPERF on at boot. Starting it only at its first use spares such a guest the instrumentation. */
-    bool irperf_runs = pmu->irperf_used && pmu->hwcr & HWCR_IRPERF_ENABLE;
-    if (irperf_runs != pmu->irperf.enabled)
-        counter_enable(&pmu->irperf, irperf_runs);
+    counter_enable(&pmu->irperf, pmu->irperf_used && (pmu->hwcr & HWCR_IRPERF_ENABLE));
 }
 
 static void program(struct amd *pmu, struct cpu *cpu, unsigned id)
@@ -41,9 +41,9 @@ static void program(struct amd *pmu, struct cpu *cpu, unsigned id)
 static void on_overflow(struct counter *counter, struct cpu *cpu)
 {
     struct amd *pmu = counter->device;
-    pmu->global_status |= fault_filter(cpu, POINT_STATUS, counter->id, UINT64_C(1) << counter->id);
+    pmu->global_status |= fault_filter(cpu, POINT_STATUS, counter->id, BIT(counter->id));
     if (pmu->controls[counter->id] & AMD_INTERRUPT)
-        cpu_raise_pmi(cpu, INTERRUPT_NOT_MASKING);
+        pmi_raise(cpu, INTERRUPT_NOT_MASKING);
 }
 
 static void reset(void *state, struct cpu *cpu)
@@ -66,24 +66,24 @@ static void reset(void *state, struct cpu *cpu)
 
 static void amend_cpuid(const struct cpu *cpu, uint32_t leaf, uint32_t subleaf G_GNUC_UNUSED, struct cpuid *answer)
 {
-    enum { ECX_EXTENDED_COUNTERS = 1 << 23, EBX_IRPERF = 1 << 1, EDX_INVARIANT_TSC = 1 << 8 };
+    enum { ECX_EXTENDED_COUNTERS = 1 << 23, EBX_IRPERF = 1 << 1, EAX_PERFMON_V2 = 1 << 0 };
     const struct amd_pmu *model = cpu->kind->pmu;
-    if (leaf == 0x80000001)
+    if (leaf == LEAF_EXTENDED_FEATURES)
         answer->ecx |= ECX_EXTENDED_COUNTERS;
-    else if (leaf == 0x80000007)
+    else if (leaf == LEAF_POWER_MANAGEMENT)
         answer->edx |= EDX_INVARIANT_TSC;
-    else if (leaf == 0x80000008)
+    else if (leaf == LEAF_AMD_FEATURES)
         answer->ebx |= EBX_IRPERF;
-    else if (leaf == 0x80000022 && model->perfmon_v2)
-        *answer = (struct cpuid){.eax = 1, .ebx = AMD_COUNTERS};
+    else if (leaf == LEAF_AMD_PERFMON && model->perfmon_v2)
+        *answer = (struct cpuid){.eax = EAX_PERFMON_V2, .ebx = AMD_COUNTERS};
 }
 
 /* The legacy addresses are other names for the first four counters. */
-static uint32_t extended_address(const struct cpu *cpu, uint32_t msr)
+static uint32_t extended_address(struct cpu *cpu, uint32_t msr)
 {
     if (msr - MSR_LEGACY_CONTROL >= 2 * AMD_LEGACY_COUNTERS)
         return msr;
-    uint32_t id = (uint32_t)fault_filter((struct cpu *)cpu, POINT_LEGACY_ALIAS, 0, msr % AMD_LEGACY_COUNTERS);
+    uint32_t id = (uint32_t)fault_filter(cpu, POINT_LEGACY_ALIAS, 0, msr % AMD_LEGACY_COUNTERS);
     return (msr < MSR_LEGACY_COUNTER ? MSR_AMD_CONTROL : MSR_AMD_COUNTER) + 2 * id;
 }
 
@@ -170,7 +170,7 @@ static void leave_used(void *state, struct cpu *cpu)
     struct amd *pmu = state;
     for (unsigned id = 0; id < AMD_COUNTERS && noise_has(TRAIT_DIRTY_PMU); id++) {
         write_register(pmu, cpu, MSR_AMD_CONTROL + 2 * id, noise_below(cpu, AMD_INTERRUPT));
-        write_register(pmu, cpu, MSR_AMD_COUNTER + 2 * id, noise_below(cpu, UINT64_C(1) << WIDTH));
+        write_register(pmu, cpu, MSR_AMD_COUNTER + 2 * id, noise_below(cpu, BIT(WIDTH)));
         pmu->global_status |= noise_below(cpu, 2) << id;
     }
     if (noise_has(TRAIT_FIRMWARE_COUNTER))

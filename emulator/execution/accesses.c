@@ -13,9 +13,10 @@ G_NO_INLINE static void look_up(struct execution *execution, const struct instru
     struct outcomes *outcomes = &execution->outcomes[instruction->index];
     *(as_store ? &outcomes->store : &outcomes->load) = outcome;
     execution->outcomes_used = instruction->block->count;
+    /* The top bit keeps the digest from being 0, which stands for no miss. */
     uint64_t miss = (uint64_t)instruction->index << 9 | (uint64_t)as_store << 8 | outcome;
     execution->work.digest = (execution->work.digest + miss) * 0xd1342543de82ef95 | 1ull << 63;
-    execution->plain = NULL;
+    execution->linkable = NULL;
 }
 
 void execution_access(struct cpu *cpu, const struct instruction *instruction, uint64_t address, bool store)
@@ -31,7 +32,7 @@ static void step_string(struct cpu *cpu, const struct instruction *instruction, 
     struct execution *execution = cpu->execution;
     uint8_t outcome = memory_access(&execution->memory, address, instruction->access_size, store);
     uint64_t ip = execution->work.ip + instruction->offset;
-    execution->plain = NULL;
+    execution->linkable = NULL;
     execution_retire(cpu, instruction->index, ip);
     lanes_run(cpu, &(struct work){.block = block_of_string_step(store),
                                   .shape = {.end = 1, .ring = instruction->block->ring},

@@ -1,12 +1,16 @@
 #include "emulator/disturbance.h"
 #include "emulator/execution/ending.h"
 #include "emulator/execution/state.h"
+#include "emulator/guest.h"
 #include "emulator/noise.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
 enum { PMI_SKID_BLOCKS = 3, INTERRUPT_CYCLES = 80 };
+
+/* In place of a prediction: the predictor has not yet been asked about the last block's branch. */
+#define NOT_YET_PREDICTED PREDICTIONS
 
 static atomic_bool wants_instrumentation;
 
@@ -21,9 +25,12 @@ bool execution_wants_instrumentation(void)
     return wants_instrumentation;
 }
 
-struct execution *execution_new(void)
+struct execution *execution_renew(struct execution *old)
 {
     struct execution *execution = g_new0(struct execution, 1);
+    if (old)
+        execution->totals = old->totals;
+    g_free(old);
     execution->work.outcomes = execution->outcomes;
     execution->work.addresses = execution->addresses;
     return execution;
@@ -49,7 +56,6 @@ struct memo *execution_retire(struct cpu *cpu, unsigned end, uint64_t next_ip)
 
 static void deliver_interrupt(struct cpu *cpu, unsigned vector)
 {
-    enum { VECTOR_NMI = 2, FIRST_EXTERNAL_VECTOR = 32 };
     bool is_external = vector >= FIRST_EXTERNAL_VECTOR;
     struct span span = pipeline_stall(&cpu->kind->timing, RING_KERNEL, INTERRUPT_CYCLES, SIGNAL_SLOTS_RECOVERY);
     lanes_feed(cpu, &span);
@@ -57,9 +63,9 @@ static void deliver_interrupt(struct cpu *cpu, unsigned vector)
     span.level[SIGNAL_BRANCH_FAR] = 1;
     span.level[SIGNAL_INTERRUPTS] = is_external || vector == VECTOR_NMI;
     lanes_feed(cpu, &span);
-    if (is_external && !cpu->pmi_in_flight && !clock_timer_period(cpu))
+    if (is_external && !cpu->pmi.in_flight && !clock_timer_period(cpu))
         clock_catch_up(cpu);
-    cpu->pmi_in_flight = false;
+    cpu->pmi.in_flight = false;
 }
 
 static struct link *link_between(struct execution *execution, const struct block *from, const struct block *to)
@@ -69,7 +75,7 @@ static struct link *link_between(struct execution *execution, const struct block
 
 static bool is_link(const struct link *link, const struct cpu *cpu, const struct block *to, uint64_t to_ip)
 {
-    return link->from == cpu->execution->plain && link->to == to && link->to_ip == to_ip &&
+    return link->from == cpu->execution->linkable && link->to == to && link->to_ip == to_ip &&
            link->epoch == cpu->lanes->epoch;
 }
 
@@ -77,15 +83,13 @@ static bool is_link(const struct link *link, const struct cpu *cpu, const struct
 static void make_link(struct cpu *cpu, const struct block *to, const struct ending *ending, struct memo *memo,
                       enum prediction prediction)
 {
-    const struct block *from = cpu->execution->plain;
-    const struct instruction *last = &from->instructions[from->count - 1];
-    if (ending->interrupted || ending->retired != from->count || to->uses_ports ||
-        (last->branch == BRANCH_CONDITIONAL && last->target == from->size))
+    const struct block *from = cpu->execution->linkable;
+    if (ending->interrupted || ending->retired != from->count || to->uses_ports || block_branches_to_next(from))
         return;
     struct link *link = link_between(cpu->execution, from, to);
     if (!is_link(link, cpu, to, ending->next_ip))
-        *link =
-            (struct link){from, to, ending->next_ip, cpu->lanes->epoch, .branch = last->branch, .taken = ending->taken};
+        *link = (struct link){
+            from, to, ending->next_ip, cpu->lanes->epoch, .branch = block_last(from)->branch, .taken = ending->taken};
     link->memos[prediction] = memo;
 }
 
@@ -97,16 +101,15 @@ static void finish_block(struct cpu *cpu, struct block *next, uint64_t next_ip, 
     struct ending ending = ending_of(cpu->guest, block, work->ip, next, next_ip);
 
     if (block) {
-        enum branch branch =
-            ending.retired == block->count ? block->instructions[block->count - 1].branch : BRANCH_NONE;
-        if (prediction == PREDICTIONS)
+        enum branch branch = ending.retired == block->count ? block_last(block)->branch : BRANCH_NONE;
+        if (prediction == NOT_YET_PREDICTED)
             prediction =
                 predictor_resolve(&execution->predictor, branch, work->ip + block->size, ending.next_ip, ending.taken);
         work->shape.taken = branch && ending.taken;
         work->shape.prediction = (uint8_t)prediction;
         execution->totals.instructions -= block->count - ending.retired;
         struct memo *memo = execution_retire(cpu, ending.retired, ending.next_ip);
-        if (memo && execution->plain && ending.next_ip == next_ip)
+        if (memo && execution->linkable && ending.next_ip == next_ip)
             make_link(cpu, next, &ending, memo, prediction);
         if (block->uses_ports)
             clock_follow(cpu);
@@ -131,12 +134,11 @@ static void start_block(struct cpu *cpu, const struct block *block, uint64_t ip)
     execution->work.digest = 0;
     execution->work.block = block;
     execution->work.shape = (struct shape){.fetch = fetch};
-    execution->plain = fetch || block->uses_ports ? NULL : block;
-    execution->last_access = UINT_MAX;
+    execution->linkable = fetch || block->uses_ports ? NULL : block;
+    execution->last_access = NO_ACCESS;
     cpu->clock.measuring = true;
 }
 
-/* `prediction` is PREDICTIONS unless the predictor has already been asked about the last block's branch. */
 G_NO_INLINE static void enter_slowly(struct cpu *cpu, struct block *block, uint64_t ip, enum prediction prediction)
 {
     struct execution *execution = cpu->execution;
@@ -146,21 +148,21 @@ G_NO_INLINE static void enter_slowly(struct cpu *cpu, struct block *block, uint6
         finish_block(cpu, block, ip, prediction);
         start_block(cpu, block, ip);
     } else {
-        execution->work.block = execution->plain = NULL;
+        execution->work.block = execution->linkable = NULL;
     }
     execution->work.ip = ip;
-    if (cpu->interrupts_due && noise_below(cpu, PMI_SKID_BLOCKS) == 0)
-        cpu_deliver_interrupts(cpu);
-    if (cpu->interrupts_due || cpu->sleep || !cpu->lanes->counting)
-        execution->plain = NULL;
+    if (cpu->pmi.due && noise_below(cpu, PMI_SKID_BLOCKS) == 0)
+        pmi_deliver(cpu);
+    if (cpu->pmi.due || cpu->sleep || !cpu->lanes->counting)
+        execution->linkable = NULL;
 }
 
-static inline void enter_from_plain(struct cpu *cpu, struct block *block, uint64_t ip)
+static inline void enter_by_link(struct cpu *cpu, struct block *block, uint64_t ip)
 {
     struct execution *execution = cpu->execution;
-    const struct link *link = link_between(execution, execution->plain, block);
+    const struct link *link = link_between(execution, execution->linkable, block);
     if (G_UNLIKELY(!is_link(link, cpu, block, ip) || cpu->clock.cycles >= execution->next_disturbance)) {
-        enter_slowly(cpu, block, ip, PREDICTIONS);
+        enter_slowly(cpu, block, ip, NOT_YET_PREDICTED);
         return;
     }
     enum prediction prediction =
@@ -173,9 +175,9 @@ static inline void enter_from_plain(struct cpu *cpu, struct block *block, uint64
         enter_slowly(cpu, block, ip, prediction);
         return;
     }
-    execution->work.block = execution->plain = block;
+    execution->work.block = execution->linkable = block;
     execution->work.ip = ip;
-    execution->last_access = UINT_MAX;
+    execution->last_access = NO_ACCESS;
 }
 
 void execution_enter(struct cpu *cpu, struct block *block)
@@ -184,10 +186,10 @@ void execution_enter(struct cpu *cpu, struct block *block)
     uint64_t ip = *cpu->ip;
     bool stale = atomic_load_explicit(&cpu->lanes->stale, memory_order_relaxed);
     execution->totals.instructions += block->count;
-    if (G_LIKELY(execution->plain && !stale)) {
-        enter_from_plain(cpu, block, ip);
-    } else if (stale || cpu->lanes->counting || cpu->sleep || cpu->interrupts_due) {
-        enter_slowly(cpu, block, ip, PREDICTIONS);
+    if (G_LIKELY(execution->linkable && !stale)) {
+        enter_by_link(cpu, block, ip);
+    } else if (stale || cpu->lanes->counting || cpu->sleep || cpu->pmi.due) {
+        enter_slowly(cpu, block, ip, NOT_YET_PREDICTED);
     } else {
         execution->work.block = NULL;
         execution->work.ip = ip;

@@ -1,16 +1,16 @@
 #include "emulator/execution/ending.h"
 
+#include "emulator/field.h"
 #include "emulator/guest.h"
 
 #include <glib.h>
 
-enum { HANDLER_UNKNOWN, HANDLER_NO, HANDLER_YES };
-
 /* Exceptions whose return address is the instruction that raised them, unexecuted (SDM vol. 3, table 6-1). */
 static bool is_fault(unsigned vector)
 {
-    enum { FAULT_VECTORS = 0x3b7ce1 };
-    return vector < 32 && (FAULT_VECTORS >> vector & 1);
+    const uint64_t faults = BIT(0) | BIT(5) | BIT(6) | BIT(7) | BIT(10) | BIT(11) | BIT(12) | BIT(13) | BIT(14) |
+                            BIT(16) | BIT(17) | BIT(19) | BIT(20) | BIT(21);
+    return vector < FIRST_EXTERNAL_VECTOR && (faults & BIT(vector));
 }
 
 static bool condition_holds(struct guest *guest, const struct instruction *branch)
@@ -29,7 +29,7 @@ static bool condition_holds(struct guest *guest, const struct instruction *branc
 /* Whether the last instruction itself names this place, given from the start of the block. */
 static bool is_successor(const struct block *block, uint64_t offset)
 {
-    const struct instruction *last = &block->instructions[block->count - 1];
+    const struct instruction *last = block_last(block);
     if (last->branch >= BRANCH_INDIRECT_JUMP)
         return false;
     if (last->branch <= BRANCH_CONDITIONAL && offset == block->size)
@@ -39,11 +39,9 @@ static bool is_successor(const struct block *block, uint64_t offset)
 
 static struct ending completed(struct guest *guest, const struct block *block, uint64_t offset, uint64_t next_ip)
 {
-    const struct instruction *last = &block->instructions[block->count - 1];
     struct ending ending = {next_ip, block->count, .taken = offset != block->size};
-    /* A branch to the next instruction goes there either way. */
-    if (G_UNLIKELY(last->branch == BRANCH_CONDITIONAL && last->target == block->size))
-        ending.taken = condition_holds(guest, last);
+    if (G_UNLIKELY(block_branches_to_next(block)))
+        ending.taken = condition_holds(guest, block_last(block));
     return ending;
 }
 
@@ -77,7 +75,7 @@ static struct ending unforeseen(struct guest *guest, const struct block *block, 
                                 uint64_t next_ip)
 {
     /* Searching the IDT after each return would be slow, so a block that once was no handler is taken never to be. */
-    enum branch branch = block ? block->instructions[block->count - 1].branch : BRANCH_FAR;
+    enum branch branch = block ? block_last(block)->branch : BRANCH_FAR;
     bool may_be_handler = next->is_handler != HANDLER_NO;
     struct guest_entry entry = {.return_ip = next_ip};
     bool entered = may_be_handler && guest_find_entry(guest, next_ip, &entry);
@@ -97,8 +95,7 @@ struct ending ending_of(struct guest *guest, const struct block *block, uint64_t
 {
     if (G_LIKELY(block)) {
         uint64_t offset = (next_ip - ip) & block->address_mask;
-        bool left_by_branch =
-            block->instructions[block->count - 1].branch && offset >= block->size && next->is_handler == HANDLER_NO;
+        bool left_by_branch = block_last(block)->branch && offset >= block->size && next->is_handler == HANDLER_NO;
         if (is_successor(block, offset) || left_by_branch)
             return completed(guest, block, offset, next_ip);
     }

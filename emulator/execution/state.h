@@ -7,7 +7,7 @@
 #include "emulator/timing/memory.h"
 #include "emulator/timing/predictor.h"
 
-enum { LINKS = 1024 };
+enum { LINKS = 1024, NO_ACCESS = 2 * BLOCK_INSTRUCTIONS_MAX };
 
 /*
  * A step from one block to the next that has been worked out before: the first ran whole and without a miss, and the
@@ -22,10 +22,10 @@ struct link {
 };
 
 struct execution {
-    struct work work;          /* the block under way; NULL if it is not being counted */
-    const struct block *plain; /* that block, as long as it could be left by a link */
-    unsigned last_access;
-    uint64_t next_disturbance;
+    struct work work;             /* the block under way; NULL if it is not being counted */
+    const struct block *linkable; /* that block, as long as it could be left by a link */
+    unsigned last_access;         /* its instruction and direction, to tell the parts of a wide access from the next */
+    uint64_t next_disturbance;    /* in cycles */
     struct execution_totals totals;
     uint64_t instructions_at_wait;
     const struct trap *last_trap;

@@ -1,12 +1,16 @@
-
 #include "emulator/execution/state.h"
 
+/* The most instructions in one round of a loop that waits. */
 enum { SPIN_LOOP_MAX = 16384 };
 
-static void note_wait(struct execution *execution)
+static void note_wait(struct cpu *cpu)
 {
+    struct execution *execution = cpu->execution;
     uint64_t since = execution->totals.instructions - execution->instructions_at_wait;
-    execution->totals.spinning += since <= SPIN_LOOP_MAX ? since : 0;
+    if (since <= SPIN_LOOP_MAX)
+        execution->totals.spinning += since;
+    else
+        cpu->waits = 0;
     execution->instructions_at_wait = execution->totals.instructions;
 }
 
@@ -28,7 +32,7 @@ enum trap_result execution_trap(struct cpu *cpu, const struct instruction *instr
 {
     struct execution *execution = cpu->execution;
     const struct block *block = instruction->block;
-    execution->plain = NULL;
+    execution->linkable = NULL;
     if (instruction->trap != execution->last_trap)
         cpu_wake(cpu);
     execution->last_trap = instruction->trap;
@@ -36,9 +40,9 @@ enum trap_result execution_trap(struct cpu *cpu, const struct instruction *instr
     if (execution->work.block == block)
         execution_retire(cpu, instruction->index, execution->last_trap_ip);
     if (instruction->trap->waits)
-        note_wait(execution);
-    cpu_deliver_echo(cpu);
-    cpu_deliver_interrupts(cpu);
+        note_wait(cpu);
+    pmi_deliver_echo(cpu);
+    pmi_deliver(cpu);
 
     enum trap_result result = instruction->trap->run(cpu);
     if (result == TRAP_PASS)

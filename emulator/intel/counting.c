@@ -17,7 +17,7 @@ uint64_t pmu_select(const struct pmu *pmu, unsigned id)
     uint64_t bits = pmu->fixed_control >> 4 * (id - COUNTER_ID_FIXED);
     return (bits & FIXED_KERNEL ? SELECT_KERNEL | SELECT_ENABLE : 0) |
            (bits & FIXED_USER ? SELECT_USER | SELECT_ENABLE : 0) | (bits & FIXED_ANY_THREAD ? SELECT_ANY_THREAD : 0) |
-           (bits & FIXED_INTERRUPT ? SELECT_INTERRUPT : 0) | (bits & BIT(32) ? SELECT_ADAPTIVE : 0);
+           (bits & FIXED_INTERRUPT ? SELECT_INTERRUPT : 0) | (bits & FIXED_ADAPTIVE ? SELECT_ADAPTIVE : 0);
 }
 
 static struct event fixed_event(unsigned index)
@@ -52,13 +52,13 @@ static enum comparison comparison_of(uint64_t select)
 static void program(struct pmu *pmu, struct counter *counter)
 {
     uint64_t select = pmu_select(pmu, counter->id);
-    uint32_t code = (uint32_t)((select & (SELECT_UMASK | SELECT_EVENT)) | (select & SELECT_UMASK2) >> 24);
+    uint32_t code = (uint32_t)(field_of(select, SELECT_UMASK2) << 16 | (select & (SELECT_UMASK | SELECT_EVENT)));
     struct event event = counter->id < COUNTER_ID_FIXED ? general_event(pmu, counter->id, code)
                                                         : fixed_event(counter->id - COUNTER_ID_FIXED);
     struct counter_setup setup = {
         .code = code,
         .comparison = comparison_of(select),
-        .threshold = (uint8_t)(select >> 24),
+        .threshold = (uint8_t)field_of(select, SELECT_CMASK),
         .edge = select & SELECT_EDGE,
         .weights = event.weights,
     };
@@ -95,7 +95,7 @@ void pmu_update_enables(struct pmu *pmu)
 
 void pmu_interrupt(struct pmu *pmu)
 {
-    cpu_raise_pmi(pmu->cpu, INTERRUPT_MASKING);
+    pmi_raise(pmu->cpu, INTERRUPT_MASKING);
     if (!(pmu->debug_control & FREEZE_ON_PMI))
         return;
     if (pmu->model->version >= 4)
@@ -107,7 +107,8 @@ void pmu_interrupt(struct pmu *pmu)
 
 bool pmu_period_hangs(const struct pmu *pmu, const struct counter *counter, uint64_t start)
 {
-    return (pmu->model->traits & HANGS_ON_SHORT_PERIOD) && (-start & counter_top(counter)) - 1 < SHORTEST_PERIOD - 1;
+    uint64_t period = -start & counter_top(counter);
+    return (pmu->model->traits & HANGS_ON_SHORT_PERIOD) && period > 0 && period < SHORTEST_PERIOD;
 }
 
 static void overflow(struct counter *counter, struct cpu *cpu)

@@ -1,7 +1,6 @@
 #include "emulator/intel/pmu.h"
 
-enum { LEAF_FEATURES = 7, LEAF_PERFMON = 0xa, LEAF_HYBRID = 0x1a, LEAF_PERFMON_EXTENDED = 0x23 };
-enum { DTES64 = 1 << 2, PDCM = 1 << 15, DEBUG_STORE = 1 << 21 };
+enum { DTES64 = 1 << 2, PDCM = 1 << 15 };
 enum { HLE = 1 << 4, HYBRID = 1 << 15, HAS_EXTENDED_LEAF = 1 << 8, ANY_THREAD_DEPRECATED = 1 << 15 };
 
 uint64_t pmu_present(const struct cpu *cpu)
@@ -77,10 +76,10 @@ static void add_features(const struct cpu *cpu, uint32_t subleaf, struct cpuid *
 void pmu_cpuid(const struct cpu *cpu, uint32_t leaf, uint32_t subleaf, struct cpuid *answer)
 {
     const struct intel_pmu *model = pmu_model(cpu);
-    if (leaf == 1) {
+    if (leaf == LEAF_FEATURES) {
         answer->ecx |= PDCM | (model->pebs ? DTES64 : 0);
-        answer->edx |= model->pebs ? DEBUG_STORE : 0;
-    } else if (leaf == LEAF_FEATURES) {
+        answer->edx |= model->pebs ? EDX_DEBUG_STORE : 0;
+    } else if (leaf == LEAF_MORE_FEATURES) {
         add_features(cpu, subleaf, answer);
     } else if (leaf == LEAF_PERFMON) {
         *answer = perfmon_leaf(cpu);

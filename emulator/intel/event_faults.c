@@ -1,9 +1,9 @@
 /* Faults of the counts: counters and signals that are dead or miscount, and published errata. */
+#include "emulator/frequency.h"
 #include "emulator/intel/faults.h"
 
 enum { CYCLES_CODE = 0x003c };
 
-/* Sandy Bridge to Haswell, whose events the built-in cases know best. */
 #define BRIDGES_AND_HASWELL "sandybridge jaketown ivybridge ivytown haswell haswellx"
 
 static bool has_slots(const struct machine *machine)
@@ -22,7 +22,8 @@ static struct counter *siblings_twin(const struct counter *counter)
 static struct counter *twin_of_memory_event(const struct counter *counter)
 {
     const struct pmu *pmu = counter->device;
-    return (pmu->select[counter->id] & SELECT_EVENT) - 0xd0 <= 3 ? siblings_twin(counter) : NULL;
+    uint64_t event = pmu->select[counter->id] & SELECT_EVENT;
+    return event >= 0xd0 && event <= 0xd3 ? siblings_twin(counter) : NULL;
 }
 
 static void lose_exits(const struct counter *counter G_GNUC_UNUSED, struct counter_setup *setup)
@@ -177,13 +178,13 @@ const struct fault intel_event_faults[] = {
      INTEL,
      .applies = is_bare_metal,
      .point = POINT_READ,
-     .at = ONLY(0xe8),
+     .at = ONLY(MSR_APERF),
      .clear = UINT64_MAX},
     {{"mperf-stuck", "MPERF stands still"},
      INTEL,
      .applies = is_bare_metal,
      .point = POINT_READ,
-     .at = ONLY(0xe7),
+     .at = ONLY(MSR_MPERF),
      .clear = UINT64_MAX},
 
     {{"sibling-leak",

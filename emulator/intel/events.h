@@ -1,4 +1,7 @@
-/* What the event selects of Intel's cores mean. The codes are those of Intel's event lists. */
+/*
+ * What the event selects of Intel's cores mean. The codes are those of Intel's event lists, and so is the name beside
+ * each row: that of the first core to have it. Each events_*.c starts at the core of its name.
+ */
 #pragma once
 
 #include "emulator/signal.h"

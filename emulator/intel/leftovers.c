@@ -2,8 +2,12 @@
 #include "emulator/intel/pmu.h"
 #include "emulator/noise.h"
 
+enum { ANY_DEMAND_LOAD = 0x10001 };
+
 static void leave_dirty(struct pmu *pmu)
 {
+    /* Cycles, instructions with a threshold and an edge, branches with an interrupt, and cache misses. None is enabled.
+     */
     static const uint64_t selects[] = {0x0003003c, 0x028700c0, 0x001300c4, 0x0001412e};
     for (unsigned id = 0; id < COUNTER_ID_HIDDEN; id++) {
         struct counter *counter = pmu_counter(pmu, id);
@@ -15,7 +19,7 @@ static void leave_dirty(struct pmu *pmu)
             pmu->select[id] = selects[id % G_N_ELEMENTS(selects)];
     }
     pmu->global_control = 0;
-    pmu->offcore[0] = pmu->model->offcore ? 0x10001 : 0;
+    pmu->offcore[0] = pmu->model->offcore ? ANY_DEMAND_LOAD : 0;
 }
 
 /* Server firmware that manages power runs the fixed counter of cycles. */
@@ -30,7 +34,7 @@ void pmu_leave_used(void *state, struct cpu *cpu)
 {
     if (noise_has(TRAIT_DIRTY_PMU))
         leave_dirty(state);
-    if (noise_has(TRAIT_FIRMWARE_COUNTER) && !(cpu->machine->features & FEATURE_HYPERVISOR))
+    if (noise_has(TRAIT_FIRMWARE_COUNTER) && !machine_is_virtual(cpu->machine))
         leave_running(state);
     pmu_program(state, UINT64_MAX);
 }

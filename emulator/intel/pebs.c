@@ -3,15 +3,7 @@
 #include "emulator/intel/pmu.h"
 #include "emulator/timing/memory.h"
 
-enum {
-    GROUP_MEMORY = 1,
-    GROUP_REGISTERS = 2,
-    GROUP_XMM = 4,
-    GROUP_BRANCHES = 8,
-    GROUP_COUNTERS = 16,
-    GROUP_METRICS = 32
-};
-enum { XMM_REGISTERS = 16, WORDS_PER_BRANCH = 3, RECORD_WORDS_MAX = 1024, PAGE_SIZE = 4096 };
+enum { XMM_REGISTERS = 16, WORDS_PER_BRANCH = 3, RECORD_WORDS_MAX = 1024, RECORD_SIZE_SHIFT = 48, PAGE_SIZE = 4096 };
 
 struct record {
     size_t count;
@@ -108,7 +100,8 @@ static void put_vectors(struct record *record, struct cpu *cpu)
 /* Format 6's snapshot: a header of bitmaps, the counters that they name, and the metrics. */
 static void put_counters(struct record *record, struct pmu *pmu, uint64_t groups)
 {
-    uint64_t wanted = (pmu->pebs_config >> 32 & 0xffff) | (pmu->pebs_config >> 48 & 0xff) << COUNTER_ID_FIXED;
+    uint64_t wanted = field_of(pmu->pebs_config, CONFIG_GENERAL_COUNTERS) |
+                      field_of(pmu->pebs_config, CONFIG_FIXED_COUNTERS) << COUNTER_ID_FIXED;
     uint64_t counters = groups & GROUP_COUNTERS ? wanted & pmu->present : 0;
     put(record, counters);
     put(record, groups & GROUP_METRICS ? UINT32_MAX : 0);
@@ -138,11 +131,11 @@ static void build_adaptive_record(struct record *record, struct pmu *pmu, unsign
         put_registers(record, cpu, sample);
     if (groups & GROUP_XMM)
         put_vectors(record, cpu);
-    put_zeros(record, groups & GROUP_BRANCHES ? ((groups >> 24 & 0xff) + 1) * WORDS_PER_BRANCH : 0);
+    put_zeros(record, groups & GROUP_BRANCHES ? (field_of(groups, CONFIG_MORE_BRANCHES) + 1) * WORDS_PER_BRANCH : 0);
     if (groups & (GROUP_COUNTERS | GROUP_METRICS))
         put_counters(record, pmu, groups);
     uint64_t size = fault_filter(cpu, POINT_PEBS_FIELD, PEBS_SIZE, record->count * sizeof *record->words);
-    record->words[0] = size << 48 | groups;
+    record->words[0] = size << RECORD_SIZE_SHIFT | groups;
 }
 
 static unsigned reload_slot(const struct pmu *pmu, unsigned id)
@@ -175,7 +168,7 @@ void pebs_take_sample(struct counter *counter, struct cpu *cpu, const struct sam
     counter_charge_assist(counter, cpu, PEBS_ASSIST_CYCLES);
     pmu->status &= ~BIT(counter->id);
     if (outcome == PEBS_AT_THRESHOLD) {
-        pmu->status |= fault_filter(cpu, POINT_STATUS, 62, STATUS_BUFFER);
+        pmu->status |= fault_filter(cpu, POINT_STATUS, STATUS_BUFFER_BIT, BIT(STATUS_BUFFER_BIT));
         pmu_interrupt(pmu);
     }
 }

@@ -50,11 +50,6 @@ static bool has_pdist(const struct machine *machine)
     return first_pmu(machine)->pebs_on_overflow;
 }
 
-static uint64_t double_period(struct cpu *cpu G_GNUC_UNUSED, uint32_t field G_GNUC_UNUSED, uint64_t reload)
-{
-    return reload * 2;
-}
-
 static uint64_t halve_period(struct cpu *cpu, uint32_t field G_GNUC_UNUSED, uint64_t reload)
 {
     return reload / 2 | BIT(pmu_model(cpu)->width - 1);
@@ -92,24 +87,13 @@ static void sample_one_later(const struct counter *counter G_GNUC_UNUSED, struct
 }
 
 const struct fault intel_pebs_faults[] = {
-    {{"pebs-no-records", "PEBS_ENABLE has no effect"},
-     INTEL,
-     .applies = has_pebs,
-     .point = POINT_EFFECT,
-     .at = ONLY(MSR_PEBS_ENABLE),
-     .clear = UINT64_MAX},
+    {{"pebs-no-records", "PEBS_ENABLE has no effect"}, IGNORED(ONLY(MSR_PEBS_ENABLE), UINT64_MAX), .applies = has_pebs},
     {{"pebs-no-records-pmc1", "Counter 1 writes no records"},
-     INTEL,
-     .applies = has_format_1,
-     .point = POINT_EFFECT,
-     .at = ONLY(MSR_PEBS_ENABLE),
-     .clear = BIT(1)},
+     IGNORED(ONLY(MSR_PEBS_ENABLE), BIT(1)),
+     .applies = has_format_1},
     {{"pebs-no-records-fixed0", "Fixed counter 0 writes no records"},
-     INTEL,
-     .applies = has_adaptive,
-     .point = POINT_EFFECT,
-     .at = ONLY(MSR_PEBS_ENABLE),
-     .clear = BIT(32)},
+     IGNORED(ONLY(MSR_PEBS_ENABLE), BIT(32)),
+     .applies = has_adaptive},
     {{"pebs-always-on", "Counters write records whatever PEBS_ENABLE says"},
      INTEL,
      .applies = has_pebs,
@@ -130,7 +114,7 @@ const struct fault intel_pebs_faults[] = {
     {{"pebs-period-doubled", "The reloaded period is twice as long as asked"},
      FIELD(PEBS_RELOAD),
      .applies = has_debug_store,
-     .bend = double_period},
+     .rate = {2, 1}},
     {{"pebs-period-halved", "The reloaded period is half as long as asked"},
      FIELD(PEBS_RELOAD),
      .applies = has_pebs,
@@ -176,7 +160,7 @@ const struct fault intel_pebs_faults[] = {
      INTEL,
      .applies = has_pebs,
      .point = POINT_STATUS,
-     .at = ONLY(62),
+     .at = ONLY(STATUS_BUFFER_BIT),
      .clear = UINT64_MAX},
     {{"pebs-wrong-ring", "PEBS counters ignore their ring bits, as in erratum AJ67"},
      INTEL,

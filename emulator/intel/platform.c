@@ -1,11 +1,12 @@
+#include "emulator/intel/platform.h"
+
 #include "emulator/cpu.h"
 #include "emulator/timing/memory.h"
 
 enum { MSR_SMI_COUNT = 0x34, MSR_PLATFORM_INFO = 0xce, MSR_PERF_STATUS = 0x198, MSR_MISC_ENABLE = 0x1a0 };
 enum { FAST_STRINGS = 1, PMU_AVAILABLE = 1 << 7, NO_BTS = 1 << 11, NO_PEBS = 1 << 12, MONITOR = 1 << 18 };
 enum { READ_ONLY = PMU_AVAILABLE | NO_BTS | NO_PEBS };
-enum { LEAF_CACHES = 4, LEAF_CRYSTAL = 0x15, RATIO_KHZ = 100000, INVARIANT_TSC = 1 << 8 };
-#define LEAF_POWER_MANAGEMENT 0x80000007u
+enum { RATIO_KHZ = 100000 };
 
 struct platform {
     uint64_t misc_enable;
@@ -32,7 +33,7 @@ static void describe(const struct cpu *cpu, uint32_t leaf, uint32_t subleaf G_GN
     if (cache_level == 3)
         describe_cache(answer, L3_WAYS, L3_SETS);
     if (leaf == LEAF_POWER_MANAGEMENT && (cpu->machine->features & FEATURE_PLATFORM_INFO))
-        answer->edx |= INVARIANT_TSC;
+        answer->edx |= EDX_INVARIANT_TSC;
     if (leaf == LEAF_CRYSTAL && (cpu->machine->features & FEATURE_CRYSTAL))
         *answer = (struct cpuid){.eax = 2, .ebx = 2 * cpu->machine->clocks.tsc_ratio};
 }
@@ -40,7 +41,7 @@ static void describe(const struct cpu *cpu, uint32_t leaf, uint32_t subleaf G_GN
 static enum access read_register(void *state, struct cpu *cpu, uint32_t msr, uint64_t *value)
 {
     unsigned features = cpu->machine->features;
-    bool is_guest = features & FEATURE_HYPERVISOR;
+    bool is_guest = machine_is_virtual(cpu->machine);
     switch (msr) {
     case MSR_MISC_ENABLE:
         *value = ((struct platform *)state)->misc_enable;

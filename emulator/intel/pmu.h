@@ -3,6 +3,7 @@
 
 #include "emulator/cpu.h"
 #include "emulator/debug_store.h"
+#include "emulator/field.h"
 #include "emulator/intel/events.h"
 
 enum {
@@ -31,7 +32,6 @@ enum {
 
 enum { GENERAL_MAX = 10, FIXED_MAX = 7, FIXED_SLOTS = 3, METRICS_MAX = 8 };
 
-#define BIT(n) (1ull << (n))
 #define SELECT_EVENT 0xffull
 #define SELECT_UMASK 0xff00ull
 #define SELECT_USER BIT(16)
@@ -48,12 +48,26 @@ enum { GENERAL_MAX = 10, FIXED_MAX = 7, FIXED_SLOTS = 3, METRICS_MAX = 8 };
 #define SELECT_EQUAL BIT(36)
 #define SELECT_UMASK2 (0xffull << 40)
 
-/* A fixed counter's nibble. */
+/* Fixed counter 0's controls. Those of each further one are four bits higher. */
 enum { FIXED_KERNEL = 1, FIXED_USER = 2, FIXED_ANY_THREAD = 4, FIXED_INTERRUPT = 8 };
+#define FIXED_ADAPTIVE BIT(32)
 
 #define GLOBAL_METRICS BIT(48)
 #define STATUS_FROZEN BIT(59)
-#define STATUS_BUFFER BIT(62)
+enum { STATUS_BUFFER_BIT = 62 };
+
+/* PEBS_DATA_CFG: the groups of an adaptive record, and what some of them hold. */
+enum {
+    GROUP_MEMORY = 1 << 0,
+    GROUP_REGISTERS = 1 << 1,
+    GROUP_XMM = 1 << 2,
+    GROUP_BRANCHES = 1 << 3,
+    GROUP_COUNTERS = 1 << 4,
+    GROUP_METRICS = 1 << 5,
+};
+#define CONFIG_MORE_BRANCHES (0xffull << 24)
+#define CONFIG_GENERAL_COUNTERS (0xffffull << 32)
+#define CONFIG_FIXED_COUNTERS (0xffull << 48)
 
 enum capability {
     CAPABILITY_PEBS = 0xc0, /* records are written after the instruction, and hold the registers */
@@ -114,6 +128,9 @@ static inline unsigned pmu_pebs_format(const struct intel_pmu *model)
 {
     return model->capabilities >> CAPABILITY_FORMAT_SHIFT & 15;
 }
+
+/* registers.c. Its `core_kind.pmu` is a `struct intel_pmu`. */
+extern const struct device intel_pmu_device;
 
 /* counting.c: from the registers to the counters, and back from an overflow. */
 void pmu_reset(void *state, struct cpu *cpu);

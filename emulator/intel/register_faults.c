@@ -1,20 +1,9 @@
-/* Faults of the registers: their fields, their widths, overflow and enumeration. */
-#include "emulator/guest.h"
+/* Faults of the registers: their fields, their widths and their enumeration. */
 #include "emulator/intel/faults.h"
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): `where` is a list in braces. */
-#define IGNORED(where, bits) INTEL, .point = POINT_EFFECT, .at = where, .clear = (bits)
-#define FORCED(where, bits) INTEL, .point = POINT_EFFECT, .at = where, .set = (bits)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 static bool has_wide_writes(const struct machine *machine)
 {
     return first_pmu(machine)->capabilities & CAPABILITY_WIDE_WRITES;
-}
-
-static bool has_version_4(const struct machine *machine)
-{
-    return first_pmu(machine)->version >= 4;
 }
 
 static bool has_version_6(const struct machine *machine)
@@ -45,11 +34,6 @@ static uint64_t swap_rings(struct cpu *cpu G_GNUC_UNUSED, uint32_t msr G_GNUC_UN
 static uint64_t cut_to_32_bits(struct cpu *cpu, uint32_t id, uint64_t value)
 {
     return id < COUNTER_ID_FIXED && value >> pmu_model(cpu)->width ? (uint32_t)value : value;
-}
-
-static uint64_t times_sixteen(struct cpu *cpu G_GNUC_UNUSED, uint32_t id G_GNUC_UNUSED, uint64_t value)
-{
-    return value * 16;
 }
 
 /* It does not start from a value that was written to it, other than 0. */
@@ -202,7 +186,7 @@ const struct fault intel_register_faults[] = {
      .point = POINT_STOPPED,
      .at = ONLY(1),
      .one_in = 97,
-     .bend = times_sixteen},
+     .rate = {16, 1}},
     {{"rare-missed-start", "Now and then counter 0 does not start"},
      INTEL,
      .point = POINT_ENABLE,
@@ -221,66 +205,6 @@ const struct fault intel_register_faults[] = {
      .leaks_into = next_counter,
      .rate = {1, 100}},
 
-    {{"status-missing-pmc1", "An overflow of counter 1 sets no status bit"},
-     INTEL,
-     .point = POINT_STATUS,
-     .at = ONLY(1),
-     .clear = UINT64_MAX},
-    {{"status-missing-fixed0", "An overflow of fixed counter 0 sets no status bit"},
-     INTEL,
-     .point = POINT_STATUS,
-     .at = FIXED_COUNTER(0),
-     .clear = UINT64_MAX},
-    {{"status-spills-pmc0", "An overflow of counter 0 also sets counter 1's status bit"},
-     INTEL,
-     .point = POINT_STATUS,
-     .at = ONLY(0),
-     .set = BIT(1)},
-    {{"status-not-cleared", "Counter 0's status bit cannot be cleared"}, IGNORED(ONLY(MSR_STATUS_CLEAR), BIT(0))},
-    {{"status-not-cleared-fixed2", "Fixed counter 2's status bit cannot be cleared"},
-     IGNORED(ONLY(MSR_STATUS_CLEAR), BIT(34))},
-    {{"status-clear-spills", "Clearing any status bit also clears counter 1's"},
-     INTEL,
-     .point = POINT_WRITE,
-     .at = ONLY(MSR_STATUS_CLEAR),
-     .set = BIT(1)},
-    {{"status-set-ignored", "GLOBAL_STATUS_SET has no effect"},
-     INTEL,
-     .applies = has_version_4,
-     .point = POINT_WRITE,
-     .at = ONLY(MSR_STATUS_SET),
-     .clear = UINT64_MAX},
-    {{"in-use-always-clear", "GLOBAL_INUSE never shows counter 1"},
-     INTEL,
-     .applies = has_version_4,
-     .point = POINT_READ,
-     .at = ONLY(MSR_IN_USE),
-     .clear = BIT(1)},
-    {{"in-use-always-clear-fixed1", "GLOBAL_INUSE never shows fixed counter 1"},
-     INTEL,
-     .applies = has_version_4,
-     .point = POINT_READ,
-     .at = ONLY(MSR_IN_USE),
-     .clear = BIT(33)},
-    {{"pmi-lost", "No overflow interrupt is ever delivered"}, INTEL, .point = POINT_PMI, .clear = 1},
-    {{"pmi-ignored-pmc1", "Counter 1's interrupt bit has no effect"}, IGNORED(ONLY(MSR_SELECT0 + 1), SELECT_INTERRUPT)},
-    {{"pmi-ignored-fixed0", "Fixed counter 0's interrupt bit has no effect"},
-     IGNORED(ONLY(MSR_FIXED_CONTROL), FIXED_INTERRUPT)},
-    {{"pmi-always-on-pmc0", "Counter 0 interrupts whatever its interrupt bit says"},
-     FORCED(ONLY(MSR_SELECT0), SELECT_INTERRUPT)},
-    {{"pmi-always-on-fixed1", "Fixed counter 1 interrupts whatever its interrupt bit says"},
-     FORCED(ONLY(MSR_FIXED_CONTROL), FIXED_INTERRUPT << 4)},
-    {{"pmi-stuck-low-fixed2", "Fixed counter 2's interrupt bit cannot be set"},
-     INTEL,
-     .point = POINT_WRITE,
-     .at = ONLY(MSR_FIXED_CONTROL),
-     .clear = FIXED_INTERRUPT << 8},
-    {{"pmi-twice", "Each overflow interrupts twice, as under older KVM"}, INTEL, .point = POINT_PMI, .add = 1},
-    {{"lvt-not-masked", "Delivery does not mask LVTPC, as under older KVM"},
-     INTEL,
-     .point = POINT_LVT,
-     .clear = LVT_MASKED},
-
     {{"announced-counter-faults", "Counter 3 is enumerated, but its event select raises #GP"},
      INTEL,
      .applies = has_four_counters,
@@ -290,13 +214,13 @@ const struct fault intel_register_faults[] = {
     {{"announced-width-too-large", "CPUID gives general counters four bits more than they have"},
      INTEL,
      .point = POINT_CPUID_EAX,
-     .at = ONLY(0xa),
+     .at = ONLY(LEAF_PERFMON),
      .add = 4 << 16},
     {{"announced-hole", "CPUID leaf 0x23 announces a counter where there is a hole"},
      INTEL,
      .machines = "unreleased",
      .point = POINT_CPUID_EAX,
-     .at = ONLY(0x23),
+     .at = ONLY(LEAF_PERFMON_EXTENDED),
      .set = BIT(5)},
     {{"metrics-byte-lost", "PERF_METRICS shows nothing as retiring"},
      INTEL,

@@ -1,13 +1,10 @@
 #include "emulator/intel/pmu.h"
 
 enum { NO_COUNTER = 64, V6_STRIDE = 4, V6_COUNTERS = 32, FREEZE_IN_SMM = 1 << 14 };
+#define STATUS_CHANGED BIT(63)
+#define INTERRUPT_IN_USE BIT(63)
 #define RDPMC_FIXED 0x40000000u
 #define RDPMC_METRICS 0x20000000u
-
-static bool is_virtual(const struct pmu *pmu)
-{
-    return pmu->cpu->machine->features & FEATURE_HYPERVISOR;
-}
 
 static uint64_t bits_if(bool condition, uint64_t bits)
 {
@@ -24,7 +21,7 @@ static uint32_t without_v6_alias(const struct cpu *cpu, uint32_t msr)
     return fixed < FIXED_MAX && msr % V6_STRIDE == 0 ? MSR_FIXED0 + fixed : msr;
 }
 
-/* The counter that a register belongs to, whether or not it is present. */
+/* The counter that a register belongs to, present or not. COUNTER_ID_HIDDEN stands for one that is never present. */
 static unsigned counter_behind(const struct pmu *pmu, uint32_t msr)
 {
     if (msr - MSR_PMC0 < GENERAL_MAX)
@@ -49,8 +46,8 @@ static uint64_t valid_select_bits(const struct pmu *pmu, unsigned id)
 
 static uint64_t valid_fixed_control_bits(const struct pmu *pmu)
 {
-    uint64_t one = (15 & ~bits_if(pmu->model->version < 3, FIXED_ANY_THREAD)) |
-                   bits_if(pmu->model->capabilities & CAPABILITY_ADAPTIVE, BIT(32));
+    uint64_t one = FIXED_KERNEL | FIXED_USER | FIXED_INTERRUPT | bits_if(pmu->model->version >= 3, FIXED_ANY_THREAD) |
+                   bits_if(pmu->model->capabilities & CAPABILITY_ADAPTIVE, FIXED_ADAPTIVE);
     uint64_t all = 0;
     for (unsigned i = 0; i < FIXED_MAX; i++)
         all |= bits_if(pmu->present & BIT(COUNTER_ID_FIXED + i), one << 4 * i);
@@ -62,38 +59,47 @@ static uint64_t valid_control_bits(const struct pmu *pmu)
     return pmu->present | bits_if(pmu->model->capabilities & CAPABILITY_METRICS, GLOBAL_METRICS);
 }
 
-/* Bits 55 and 58 to 61 belong to tracing, the freezes, SGX and the uncore. */
 static uint64_t valid_status_bits(const struct pmu *pmu)
 {
-    return valid_control_bits(pmu) | STATUS_BUFFER | BIT(63) | bits_if(pmu->model->version >= 3, BIT(61)) |
-           bits_if(pmu->model->version >= 4, BIT(55) | BIT(58) | STATUS_FROZEN | BIT(60));
+    enum { TRACE_FULL = 55, BRANCHES_FROZEN = 58, ENCLAVE = 60, UNCORE = 61 };
+    return valid_control_bits(pmu) | BIT(STATUS_BUFFER_BIT) | STATUS_CHANGED |
+           bits_if(pmu->model->version >= 3, BIT(UNCORE)) |
+           bits_if(pmu->model->version >= 4, BIT(TRACE_FULL) | BIT(BRANCHES_FROZEN) | STATUS_FROZEN | BIT(ENCLAVE));
 }
 
-/* Before adaptive PEBS the upper half asks for load latency and precise stores. */
 static uint64_t valid_pebs_bits(const struct pmu *pmu)
 {
+    const uint64_t load_latency = 0xfull << 32, precise_stores = BIT(63);
     unsigned format = pmu_pebs_format(pmu->model);
-    return (pmu->model->pebs & pmu->present) | bits_if(format >= 1 && format <= 3, 0xfull << 32 | BIT(63));
+    return (pmu->model->pebs & pmu->present) | bits_if(format >= 1 && format <= 3, load_latency | precise_stores);
+}
+
+static uint64_t valid_pebs_config_bits(const struct intel_pmu *model)
+{
+    return bits_if(model->capabilities & CAPABILITY_ADAPTIVE,
+                   GROUP_MEMORY | GROUP_REGISTERS | GROUP_XMM | GROUP_BRANCHES | CONFIG_MORE_BRANCHES) |
+           bits_if(pmu_pebs_format(model) >= 6,
+                   GROUP_COUNTERS | GROUP_METRICS | CONFIG_GENERAL_COUNTERS | CONFIG_FIXED_COUNTERS);
 }
 
 static uint64_t valid_debug_bits(const struct pmu *pmu)
 {
     enum { BRANCH_RECORDING = 3, TRACING_AND_FREEZING = 0x3fc0 };
-    return BRANCH_RECORDING | bits_if(!is_virtual(pmu), TRACING_AND_FREEZING) |
+    return BRANCH_RECORDING | bits_if(!machine_is_virtual(pmu->cpu->machine), TRACING_AND_FREEZING) |
            bits_if(pmu->model->capabilities & CAPABILITY_SMM_FREEZE, FREEZE_IN_SMM);
 }
 
 /* A register that keeps what is written to it. */
 struct plain {
-    uint64_t *storage; /* NULL for any other */
-    uint64_t valid;    /* 0 if this model lacks it */
-    uint64_t reprograms;
+    uint64_t *storage;   /* NULL for any other */
+    uint64_t valid;      /* 0 if this model lacks it */
+    uint64_t reprograms; /* the counters whose setup depends on it */
 };
 
 static struct plain plain_register(struct pmu *pmu, uint32_t msr)
 {
     const struct intel_pmu *model = pmu->model;
-    bool adaptive = model->capabilities & CAPABILITY_ADAPTIVE;
+    enum { FRONT_END_FIELDS = 0x7fff1f };
     switch (msr) {
     case MSR_FIXED_CONTROL:
         return (struct plain){&pmu->fixed_control, valid_fixed_control_bits(pmu), UINT64_MAX << COUNTER_ID_FIXED};
@@ -108,15 +114,13 @@ static struct plain plain_register(struct pmu *pmu, uint32_t msr)
     case MSR_PEBS_ENABLE:
         return (struct plain){&pmu->pebs_enable, valid_pebs_bits(pmu), UINT64_MAX};
     case MSR_PEBS_CONFIG:
-        return (struct plain){&pmu->pebs_config,
-                              bits_if(adaptive, 0xff00000f | bits_if(pmu_pebs_format(model) >= 6, 0xffffff00000030)),
-                              0};
+        return (struct plain){&pmu->pebs_config, valid_pebs_config_bits(model), 0};
     case MSR_DS_AREA:
         return (struct plain){&pmu->ds_area, bits_if(model->pebs, UINT64_MAX), 0};
     case MSR_LOAD_LATENCY:
         return (struct plain){&pmu->load_latency, bits_if(pmu_pebs_format(model) >= 1, UINT16_MAX), 0};
     case MSR_FRONT_END:
-        return (struct plain){&pmu->front_end, bits_if(pmu_pebs_format(model) >= 3, 0x7fff1f), 0};
+        return (struct plain){&pmu->front_end, bits_if(pmu_pebs_format(model) >= 3, FRONT_END_FIELDS), 0};
     default:
         return (struct plain){0};
     }
@@ -124,12 +128,12 @@ static struct plain plain_register(struct pmu *pmu, uint32_t msr)
 
 static uint64_t in_use(const struct pmu *pmu)
 {
-    uint64_t bits = bits_if(pmu->pebs_enable, BIT(63));
+    uint64_t bits = bits_if(pmu->pebs_enable, INTERRUPT_IN_USE);
     for (uint64_t left = pmu->present; left; left &= left - 1) {
         unsigned id = (unsigned)__builtin_ctzll(left);
         uint64_t select = pmu_select(pmu, id);
         bits |= bits_if(select & (id < COUNTER_ID_FIXED ? SELECT_EVENT : SELECT_ENABLE), BIT(id));
-        bits |= bits_if(select & SELECT_INTERRUPT, BIT(63));
+        bits |= bits_if(select & SELECT_INTERRUPT, INTERRUPT_IN_USE);
     }
     return bits;
 }
@@ -179,7 +183,7 @@ static enum access write_counter(struct pmu *pmu, struct counter *counter, uint3
     uint64_t beyond_width = value >> pmu->model->width;
     if (msr == MSR_PMC0 + counter->id)
         value = (uint64_t)(int64_t)(int32_t)value;
-    else if (beyond_width && !(is_virtual(pmu) && counter->id >= COUNTER_ID_FIXED))
+    else if (beyond_width && !(machine_is_virtual(pmu->cpu->machine) && counter->id >= COUNTER_ID_FIXED))
         return ACCESS_FAULT;
     counter_write(counter, value);
     if (counter->id < GENERAL_MAX)
@@ -211,7 +215,7 @@ static enum access write_plain(struct pmu *pmu, struct plain plain, uint64_t val
 
 static enum access change_status(struct pmu *pmu, bool set, uint64_t bits)
 {
-    if ((bits & ~valid_status_bits(pmu)) || (set && (pmu->model->version < 4 || (bits & BIT(63)))))
+    if ((bits & ~valid_status_bits(pmu)) || (set && (pmu->model->version < 4 || (bits & STATUS_CHANGED))))
         return ACCESS_FAULT;
     pmu->status = set ? pmu->status | bits : pmu->status & ~bits;
     pmu_update_enables(pmu);
@@ -261,7 +265,7 @@ static enum access read_by_index(void *state, struct cpu *cpu G_GNUC_UNUSED, uin
 }
 
 /* Only event selects are folded together, so that a fault can tell the addresses of a counter apart. */
-static uint32_t canonical(const struct cpu *cpu, uint32_t msr)
+static uint32_t canonical(struct cpu *cpu, uint32_t msr)
 {
     uint32_t older = without_v6_alias(cpu, msr);
     return older - MSR_SELECT0 < GENERAL_MAX ? older : msr;

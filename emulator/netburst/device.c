@@ -47,8 +47,7 @@ static bool is_started(const struct netburst *pmu, unsigned id)
            (cccr & CCCR_EXTENDED_CASCADE && pmu->cccrs[extended_cascade_source(id)] & CCCR_OVERFLOW);
 }
 
-/* The field asks for none, one, both or either. With none active the counters are powered down (SDM, Counting Clocks).
- */
+/* The field asks for none, one, both or either. With none active, counters are powered down (SDM, Counting Clocks). */
 static bool threads_allow(uint32_t cccr, const struct core *core)
 {
     unsigned active = 0;
@@ -60,11 +59,8 @@ static bool threads_allow(uint32_t cccr, const struct core *core)
 static void update_enables(void *state, struct cpu *cpu)
 {
     struct netburst *pmu = state;
-    for (unsigned id = 0; id < NETBURST_COUNTERS; id++) {
-        bool runs = is_started(pmu, id) && threads_allow(pmu->cccrs[id], cpu->core);
-        if (runs != pmu->counters[id].enabled)
-            counter_enable(&pmu->counters[id], runs);
-    }
+    for (unsigned id = 0; id < NETBURST_COUNTERS; id++)
+        counter_enable(&pmu->counters[id], is_started(pmu, id) && threads_allow(pmu->cccrs[id], cpu->core));
 }
 
 /* Counter 16 records for thread 0, and counter 17 for thread 1. */
@@ -108,7 +104,7 @@ static void write_record(struct netburst *pmu, struct counter *counter, struct c
     counter_write(counter, debug_store_reload(cpu, store, 0));
     counter_charge_assist(counter, cpu, PEBS_ASSIST_CYCLES);
     if (outcome == PEBS_AT_THRESHOLD)
-        cpu_raise_pmi(cpu, INTERRUPT_MASKING);
+        pmi_raise(cpu, INTERRUPT_MASKING);
 }
 
 /* The interrupt comes with the increment after the overflow. */
@@ -122,7 +118,7 @@ static void on_sample(struct counter *counter, struct cpu *cpu, const struct sam
         write_record(pmu, counter, cpu, sample);
     for (unsigned thread = 0; thread < cpu->core->thread_count; thread++)
         if (cccr & (uint32_t)CCCR_PMI_T0 << thread)
-            cpu_raise_pmi(cpu->core->threads[thread], INTERRUPT_MASKING);
+            pmi_raise(cpu->core->threads[thread], INTERRUPT_MASKING);
 }
 
 static void reset(void *state, struct cpu *cpu)
@@ -142,8 +138,7 @@ static void reset(void *state, struct cpu *cpu)
 static void amend_cpuid(const struct cpu *cpu G_GNUC_UNUSED, uint32_t leaf, uint32_t subleaf G_GNUC_UNUSED,
                         struct cpuid *answer)
 {
-    enum { EDX_DEBUG_STORE = 1 << 21 };
-    if (leaf == 1)
+    if (leaf == LEAF_FEATURES)
         answer->edx |= EDX_DEBUG_STORE;
 }
 
@@ -182,10 +177,11 @@ static void write_counter(struct netburst *pmu, unsigned id, uint64_t value)
 
 static enum access write_cccr(struct netburst *pmu, struct cpu *cpu, unsigned id, uint64_t value)
 {
-    uint64_t reserved = ~UINT64_C(0xcffff000);
+    uint64_t valid = CCCR_ENABLE | CCCR_SELECT | CCCR_ACTIVE_THREAD | CCCR_COMPARE | CCCR_COMPLEMENT | CCCR_THRESHOLD |
+                     CCCR_EDGE | CCCR_FORCE_OVERFLOW | CCCR_PMI_T0 | CCCR_PMI_T1 | CCCR_CASCADE | CCCR_OVERFLOW;
     if (extended_cascade_source(id) != NO_COUNTER)
-        reserved &= ~(uint64_t)CCCR_EXTENDED_CASCADE;
-    if (value & reserved)
+        valid |= CCCR_EXTENDED_CASCADE;
+    if (value & ~valid)
         return ACCESS_FAULT;
     pmu->cccrs[id] = (uint32_t)value;
     pmu->programmers[id] = cpu;
@@ -245,7 +241,7 @@ static void leave_used(void *state, struct cpu *cpu)
     for (unsigned id = 0; id < NETBURST_COUNTERS; id++) {
         uint32_t harmless = CCCR_SELECT | CCCR_ACTIVE_THREAD | CCCR_COMPARE | CCCR_THRESHOLD | CCCR_OVERFLOW;
         pmu->cccrs[id] = (uint32_t)noise_below(cpu, UINT32_MAX) & harmless;
-        counter_write(&pmu->counters[id], noise_below(cpu, UINT64_C(1) << WIDTH));
+        counter_write(&pmu->counters[id], noise_below(cpu, BIT(WIDTH)));
     }
 }
 

@@ -1,5 +1,4 @@
-/* The Pentium 4's PMU: 18 counters, each with a CCCR that picks one of several ESCRs. Both threads share all of them.
- */
+/* The Pentium 4's PMU: 18 counters, each with a CCCR that picks one of several ESCRs. Both threads share them all. */
 #pragma once
 
 #include "emulator/fault.h"
@@ -63,5 +62,4 @@ struct counter_setup netburst_route(const struct selection *selection, unsigned 
 bool netburst_counts_tags(const struct counter_setup *setup);
 
 extern const struct device netburst_device;
-extern const struct machine pentium4_machine;
 extern const struct fault netburst_faults[];

@@ -30,8 +30,7 @@ enum unit {
     CRU4 = 0x3e0,
 };
 
-/* By block of counters and by CCCR select. The last block's select 0 led to IQ_ESCR0 and 1, which ended with model 2.
- */
+/* By block of counters and CCCR select. The last block's select 0 led to IQ_ESCR0 and 1, which ended with model 2. */
 static const uint16_t wiring[4][8] = {
     {BPU, IS, MOB, ITLB, PMH, IX, FSB, BSU},
     {MS, TC, TBPU},
@@ -96,13 +95,11 @@ static const struct source {
     {EVENT(CRU, 0x07), 1, {SIGNAL_SLOTS_WRONG_PATH}},
     {EVENT(CRU2, 0x06), 0, {SIGNAL_BRANCH_NOT_TAKEN}}, /* branch_retired */
     {EVENT(CRU2, 0x06), 1, {SIGNAL_MISSED_NOT_TAKEN}},
-    {EVENT(CRU2, 0x06),
-     2,
-     {SIGNAL_BRANCH_TAKEN, SIGNAL_BRANCH_JUMP, SIGNAL_BRANCH_CALL, SIGNAL_BRANCH_INDIRECT_JUMP,
-      SIGNAL_BRANCH_INDIRECT_CALL, SIGNAL_BRANCH_RETURN, SIGNAL_BRANCH_FAR}},
+    {EVENT(CRU2, 0x06), 2, {SIGNALS_PREDICTED_TAKEN}},
     {EVENT(CRU2, 0x06), 3, {SIGNALS_MISSED_TAKEN}},
 };
 
+/* Replay tagging: the bits of PEBS_ENABLE and of PEBS_MATRIX_VERT that choose each cause. */
 static const struct replay {
     uint32_t metric, matrix;
     signal_list signals;

@@ -5,7 +5,7 @@
 #include "emulator/pace.h"
 #include "emulator/pcu/pcu.h"
 
-#define COUNTER_MASK ((UINT64_C(1) << 48) - 1)
+#define COUNTER_MASK (BIT(PCU_WIDTH) - 1)
 
 enum { EVENT_CLOCKTICKS = 0x00, EVENT_FIRST_BAND = 0x0b, BANDS = 4, EVENT_PACKAGE_C0 = 0x2a, BAND_KHZ = 100000 };
 enum { GENERIC_CLOCKTICKS = 0x01, GENERIC_CORES_IN_C0 = 0x35, GENERIC_CORES_IN_C6 = 0x37 };
@@ -86,8 +86,7 @@ static uint64_t increment(struct pcu *pcu, struct cpu *cpu, unsigned id, uint64_
 
 static uint64_t ticks_until(const struct pcu *pcu, const struct cpu *cpu, uint64_t tsc)
 {
-    uint64_t tsc_khz = clock_khz(cpu);
-    return tsc / tsc_khz * pcu->model->khz + tsc % tsc_khz * pcu->model->khz / tsc_khz;
+    return clock_convert(tsc, clock_khz(cpu), pcu->model->khz);
 }
 
 static void count_until_now(struct pcu *pcu, struct cpu *cpu)
@@ -150,7 +149,7 @@ static uint32_t haswell_address(const struct pcu_model *model, uint32_t msr)
     return msr && msr == model->global ? MSR_PCU_GLOBAL : 0;
 }
 
-static uint32_t canonical(const struct cpu *cpu, uint32_t msr)
+static uint32_t canonical(struct cpu *cpu, uint32_t msr)
 {
     uint32_t address = haswell_address(cpu->machine->uncore, msr);
     return address ? address : msr;

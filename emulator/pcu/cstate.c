@@ -114,9 +114,9 @@ static void amend_cpuid(const struct cpu *cpu, uint32_t leaf, uint32_t subleaf G
 {
     enum { ECX_MONITOR = 1 << 3, ECX_HINTS_AND_BREAK = 3 };
     const struct pcu_model *model = cpu->machine->uncore;
-    if (leaf == 1)
+    if (leaf == LEAF_FEATURES)
         answer->ecx |= ECX_MONITOR;
-    else if (leaf == 5)
+    else if (leaf == LEAF_MWAIT)
         *answer = (struct cpuid){LINE_SIZE, LINE_SIZE, ECX_HINTS_AND_BREAK, model->mwait_substates};
 }
 

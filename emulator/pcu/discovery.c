@@ -2,13 +2,18 @@
 #include "emulator/guest.h"
 #include "emulator/pcu/pcu.h"
 
-enum { ENTRY_WORDS = 4, UNITS = 3, BOX_TYPE_UBOX = 11, BOX_TYPE_PCU = 4, WIDTH = 48 };
+enum { ENTRY_WORDS = 4, UNITS = 3, BOX_TYPE_UBOX = 11, BOX_TYPE_PCU = 4 };
 
-/* A class of "other system peripheral", and a list of two capabilities, PCI Express and then the vendor's own. */
 static const struct guest_pci_word configuration[] = {
-    {0x00, 0x09a78086},    {0x08, 0x08800000},       {0x34, 0x40},
-    {0x40, 0x00920010},    {0x100, 0x00010023},      {0x104, 0x01008086},
-    {0x108, 1 /* PMON */}, {0x10c, 0 /* the BAR */}, {0},
+    {0x00, 0x09a78086},  /* Intel's device 09a7 */
+    {0x08, 0x08800000},  /* the class "other system peripheral" */
+    {0x34, 0x40},        /* where the capabilities start */
+    {0x40, 0x00920010},  /* PCI Express, as an endpoint within the root complex */
+    {0x100, 0x00010023}, /* the extended capability that a vendor defines */
+    {0x104, 0x01008086}, /* its length and its vendor */
+    {0x108, 1},          /* it is that of PMON */
+    {0x10c, 0},          /* the BAR that holds the table */
+    {0},
 };
 
 void pcu_plug_discovery(const struct machine *machine)
@@ -21,7 +26,7 @@ void pcu_plug_discovery(const struct machine *machine)
     static uint64_t table[1 + UNITS][ENTRY_WORDS] = {[3] = {UINT64_MAX, UINT64_MAX, UINT64_MAX}};
     table[0][0] = BOX_TYPE_UBOX | ENTRY_WORDS << 8 | UNITS << 16;
     table[0][1] = model->global;
-    table[2][0] = PCU_COUNTERS | (model->control - model->box) << 8 | WIDTH << 16 |
+    table[2][0] = PCU_COUNTERS | (model->control - model->box) << 8 | PCU_WIDTH << 16 |
                   (model->counter - model->box) << 24 | (uint64_t)(model->status - model->box) << 32;
     table[2][1] = model->box;
     table[2][2] = BOX_TYPE_PCU;

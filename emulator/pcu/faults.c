@@ -8,16 +8,6 @@
 #define WITH_OCCUPANCY_FIELDS .machines = "jaketown ivytown haswellx icelakex"
 #define WITH_C3_AND_BANDS .machines = "jaketown ivytown haswellx"
 
-static uint64_t lose_two_percent(struct cpu *cpu G_GNUC_UNUSED, uint32_t index G_GNUC_UNUSED, uint64_t value)
-{
-    return value - value / 50;
-}
-
-static uint64_t lose_a_third(struct cpu *cpu G_GNUC_UNUSED, uint32_t index G_GNUC_UNUSED, uint64_t value)
-{
-    return value - value / 3;
-}
-
 /* The rate changes with each stretch of time, by up to a quarter. */
 static uint64_t wander(struct cpu *cpu, uint32_t index G_GNUC_UNUSED, uint64_t ticks)
 {
@@ -53,7 +43,7 @@ const struct fault pcu_faults[] = {
     {FAULT("pcu-counter2-dead", "Counter 2 never counts"), .point = POINT_PCU_INCREMENT, .at = ONLY(2),
      .clear = UINT64_MAX},
     {FAULT("pcu-counter1-slow", "Counter 1 loses one count in 50"), .point = POINT_PCU_INCREMENT, .at = ONLY(1),
-     .bend = lose_two_percent},
+     .rate = {49, 50}},
     {FAULT("pcu-counter3-narrow", "Counter 3 has 24 bits"), .point = POINT_READ, .at = ONLY(MSR_PCU_COUNTER + 3),
      .clear = ~UINT64_C(0xffffff)},
     {FAULT("pcu-clock-unsteady", "The box's clock wanders by up to a quarter"), .point = POINT_PCU_TICKS,
@@ -77,7 +67,7 @@ const struct fault pcu_faults[] = {
     {FAULT("pcu-c6-one-short", "One core is missing from the C6 occupancy"), .point = POINT_PCU_CORES,
      .at = ONLY(OCCUPANCY_C6), .bend = one_fewer},
     {FAULT("pcu-c6-residency-slow", "The cores' C6 residency counters lose a third"), .point = POINT_READ,
-     .at = ONLY(MSR_CORE_C6_RESIDENCY), .bend = lose_a_third},
+     .at = ONLY(MSR_CORE_C6_RESIDENCY), .rate = {2, 3}},
     {FAULT("pcu-threshold-ignored", "The threshold is taken as 0"), CONTROLS, .clear = PCU_THRESHOLD},
     {FAULT("pcu-threshold-exclusive", "The threshold test is > in place of >="), CONTROLS, .bend = raise_threshold,
      .hides = PCU_THRESHOLD},

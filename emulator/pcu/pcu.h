@@ -5,7 +5,7 @@
 
 struct core;
 
-enum { PCU_COUNTERS = 4 };
+enum { PCU_COUNTERS = 4, PCU_WIDTH = 48 };
 
 /* The box's addresses from Haswell-EP to Ice Lake-SP. Faults know the registers of every generation by these. */
 enum {

@@ -29,7 +29,7 @@ static void *new_region(void *owner, const struct qemu_region_operations *operat
 static uint32_t *register_at(uint64_t offset)
 {
     for (unsigned i = 0; cpu_at(i); i++)
-        if (cpu_at(i)->guest->cpu == internals_current_cpu())
+        if (cpu_at(i)->guest->cpu == *internals_current_cpu())
             return window.locate(cpu_at(i), offset);
     return NULL;
 }

@@ -1,8 +1,9 @@
 #include "emulator/qemu/guest.h"
 
+#include "emulator/field.h"
+
 #include <string.h>
 
-#define APIC_BASE 0xfee00000u
 enum { LVT_VECTOR_AND_MODE = 0x7ff, QEMU_CLOCK_VIRTUAL = 1 };
 
 uint64_t *guest_registers(struct guest *guest)
@@ -53,6 +54,14 @@ unsigned guest_code_bits(const struct guest *guest)
     return guest->state->mode & MODE_CODE64 ? 64 : guest->state->mode & MODE_CODE32 ? 32 : 16;
 }
 
+void guest_skip_instruction(struct guest *guest, unsigned length)
+{
+    enum { RESUME_FLAG = 1 << 16 };
+    guest->state->ip += length;
+    guest->state->mode &= ~(uint32_t)MODE_INTERRUPT_SHADOW;
+    guest->state->flags &= ~(uint64_t)RESUME_FLAG;
+}
+
 bool guest_read(struct guest *guest, uint64_t address, void *data, size_t size)
 {
     return qemu.access_linear(guest->cpu, address, data, size, false) == 0;
@@ -88,7 +97,7 @@ void guest_apic_write(struct guest *guest G_GNUC_UNUSED, unsigned offset, uint32
 void guest_interrupt(struct guest *guest, uint32_t entry)
 {
     enum { DESTINATION_SHIFT = 12 };
-    uint32_t message = entry & LVT_VECTOR_AND_MODE, id = guest_cpuid(guest, 1, 0).ebx >> 24;
+    uint32_t message = entry & LVT_VECTOR_AND_MODE, id = guest_cpuid(guest, LEAF_FEATURES, 0).ebx >> 24;
     qemu.access_physical(APIC_BASE | id << DESTINATION_SHIFT, &message, sizeof message, true);
 }
 
@@ -104,10 +113,14 @@ struct errand {
     void *data;
 };
 
-static void run_errand(struct qemu_cpu *cpu G_GNUC_UNUSED, void *data)
+/* With one thread for all CPUs, the current one is whichever ran last, and its APIC would be the one to answer. */
+static void run_errand(struct qemu_cpu *cpu, void *data)
 {
     g_autofree struct errand *errand = data;
+    struct qemu_cpu **current = internals_current_cpu(), *before = *current;
+    *current = cpu;
     errand->work(errand->data);
+    *current = before;
 }
 
 void guest_run_on(struct guest *guest, void (*work)(void *data), void *data)
@@ -140,7 +153,7 @@ static bool find_gate(struct guest *guest, uint64_t ip, unsigned *vector)
 
 bool guest_find_entry(struct guest *guest, uint64_t ip, struct guest_entry *entry)
 {
-    enum { VECTORS_WITH_CODE = 0x227d00 };
+    const uint64_t with_code = BIT(8) | BIT(10) | BIT(11) | BIT(12) | BIT(13) | BIT(14) | BIT(17) | BIT(21);
     unsigned vector;
     if (!find_gate(guest, ip, &vector))
         return false;
@@ -148,7 +161,7 @@ bool guest_find_entry(struct guest *guest, uint64_t ip, struct guest_entry *entr
     /* Long mode aligns the stack before it pushes five words and perhaps an error code. */
     bool is_long = guest_in_long_mode(guest);
     uint64_t stack = guest->state->registers[RSP], return_ip = 0;
-    bool has_code = is_long ? stack % 16 == 0 : vector < 32 && (VECTORS_WITH_CODE >> vector & 1);
+    bool has_code = is_long ? stack % 16 == 0 : vector < FIRST_EXTERNAL_VECTOR && (with_code & BIT(vector));
     size_t size = is_long ? sizeof(uint64_t) : sizeof(uint32_t);
     if (!is_long)
         stack = (uint32_t)(stack + guest->state->ss.base);

@@ -11,3 +11,6 @@ struct guest {
 
 /* 16, 32 or 64: the size of the code that it is executing. */
 unsigned guest_code_bits(const struct guest *guest);
+
+/* Does what QEMU would have done at the end of the instruction: STI's shadow and the resume flag last for only one. */
+void guest_skip_instruction(struct guest *guest, unsigned length);

@@ -29,6 +29,7 @@ const char *internals_look_up(void)
         {"async_run_on_cpu", &qemu.run_on, false},
         {"qemu_clock_get_ns", &qemu.nanoseconds, false},
         {"cpu_reset_interrupt", &qemu.clear_requests, false},
+        {"qemu_register_reset", &qemu.at_every_reset, false},
         {"qemu_add_machine_init_done_notifier", &qemu.when_board_is_built, false},
         {"get_system_memory", &qemu.system_memory, false},
         {"memory_region_init_io", &qemu.init_region, false},
@@ -40,6 +41,8 @@ const char *internals_look_up(void)
         {"pci_default_read_config", &qemu.read_pci, false},
         {"pci_default_write_config", &qemu.write_pci, false},
         {"pci_register_bar", &qemu.add_bar, false},
+        {"tcg_allowed", &qemu.translates, false},
+        {"use_icount", &qemu.counts_instructions, false},
         {"apic_msr_read", &qemu.x2apic_read, true},
         {"apic_msr_write", &qemu.x2apic_write, true},
     };
@@ -52,12 +55,12 @@ const char *internals_look_up(void)
     return dlsym(RTLD_DEFAULT, "current_cpu") ? NULL : "current_cpu";
 }
 
-struct qemu_cpu *internals_current_cpu(void)
+struct qemu_cpu **internals_current_cpu(void)
 {
     static _Thread_local struct qemu_cpu **current;
     if (!current)
         current = dlsym(RTLD_DEFAULT, "current_cpu");
-    return *current;
+    return current;
 }
 
 static uint32_t read_register(struct qemu_cpu *cpu, int number)

@@ -30,7 +30,13 @@ struct qemu_state {
     uint64_t cr[5];
 };
 
-enum { MODE_RING = 3, MODE_CODE32 = 1 << 4, MODE_LONG = 1 << 14, MODE_CODE64 = 1 << 15 };
+enum {
+    MODE_RING = 3,
+    MODE_INTERRUPT_SHADOW = 1 << 3,
+    MODE_CODE32 = 1 << 4,
+    MODE_LONG = 1 << 14,
+    MODE_CODE64 = 1 << 15
+};
 
 extern struct qemu_functions {
     struct qemu_cpu *(*get_cpu)(int index);
@@ -49,6 +55,7 @@ extern struct qemu_functions {
     void (*run_on)(struct qemu_cpu *cpu, void (*work)(struct qemu_cpu *cpu, void *data), void *data);
     int64_t (*nanoseconds)(int clock);
     void (*clear_requests)(void *cpu, int mask);
+    void (*at_every_reset)(void (*handler)(void *data), void *data);
     void (*when_board_is_built)(struct qemu_notifier *notifier);
     void *(*system_memory)(void);
     void (*init_region)(void *region, void *owner, const struct qemu_region_operations *operations, void *context,
@@ -61,16 +68,18 @@ extern struct qemu_functions {
     uint32_t (*read_pci)(void *device, uint32_t offset, int size);
     void (*write_pci)(void *device, uint32_t offset, uint32_t value, int size);
     void (*add_bar)(void *device, int number, uint8_t type, void *region);
+    const bool *translates;         /* the accelerator is TCG */
+    const int *counts_instructions; /* -icount */
     /* NULL where QEMU emulates no x2APIC. Both fail unless the APIC is in that mode. */
     int (*x2apic_read)(int index, uint64_t *value);
     int (*x2apic_write)(int index, uint64_t value);
 } qemu;
 
-/* Fills in `qemu`. Returns NULL, or the name of a function that is missing. */
+/* Fills in `qemu`. Returns NULL, or the name of a symbol that is missing. */
 const char *internals_look_up(void);
 
-/* The CPU that is translating or executing on this thread. */
-struct qemu_cpu *internals_current_cpu(void);
+/* This thread's variable for the CPU that it is translating or executing. */
+struct qemu_cpu **internals_current_cpu(void);
 
 /* Where `struct qemu_state` lies within a CPU, or 0 if it is not laid out as expected. The CPU must not be running. */
 size_t internals_find_state(struct qemu_cpu *cpu);

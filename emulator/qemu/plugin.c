@@ -22,7 +22,7 @@ __attribute__((constructor)) static void choose_version(void)
 
 static const char *create_machine(void)
 {
-    size_t offset = internals_find_state(internals_current_cpu());
+    size_t offset = internals_find_state(*internals_current_cpu());
     if (!offset)
         return "this QEMU keeps a CPU's registers in an unknown layout; versions 7.2 to 10.0 are known";
     g_autofree struct guest **guests = g_new(struct guest *, cpu_count);
@@ -45,6 +45,12 @@ static void on_translation(uint64_t id G_GNUC_UNUSED, struct qemu_plugin_tb *blo
     translation_add_callbacks(block);
 }
 
+/* QEMU stops all CPUs for this. Its first reset comes before they have run, when there is nothing to reset. */
+static void on_reset(void *data G_GNUC_UNUSED)
+{
+    cpus_reset();
+}
+
 static void write_stats(uint64_t id G_GNUC_UNUSED, void *file)
 {
     for (unsigned i = 0; cpu_at(i); i++) {
@@ -65,6 +71,10 @@ static char *check_qemu(const struct qemu_info *info)
         return g_strdup_printf("this QEMU does not export %s; use one from 7.2 to 10.0 that is built with "
                                "--enable-modules, such as Debian's",
                                missing);
+    if (!*qemu.translates)
+        return g_strdup("it works only under QEMU's own emulation, TCG: leave out -enable-kvm or -accel");
+    if (*qemu.counts_instructions)
+        return g_strdup("it keeps its own time, and cannot be used with -icount");
     return NULL;
 }
 
@@ -79,6 +89,7 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
     }
     cpu_count = (unsigned)info->cpus;
     devices_plug(arguments.machine);
+    qemu.at_every_reset(on_reset, NULL);
     translation_start(info->version);
     qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
     if (arguments.stats)

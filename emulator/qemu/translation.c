@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { INSTRUCTION_BYTES_MAX = 15, VECTOR_UNDEFINED = 6, VECTOR_GENERAL_PROTECTION = 13 };
+enum { INSTRUCTION_BYTES_MAX = 15 };
 
 /* What tells one block from another. Only the first `size` of `bytes` belong to it. */
 struct code {
@@ -75,7 +75,7 @@ static void on_trap(unsigned index, void *data)
 
     qemu.restore_state(guest->cpu, host_pc);
     if (result == TRAP_DONE)
-        guest->state->ip += instruction->length;
+        guest_skip_instruction(guest, instruction->length);
     /* Each CPU asks for itself, which holds it back until the old code is gone. */
     if (!instruction->block->is_instrumented && execution_wants_instrumentation())
         qemu.flush_translations(guest->cpu);
@@ -118,7 +118,7 @@ static void start_code(struct code *code, uint64_t address, bool is_instrumented
 {
     /* All CPUs keep their state at the same offset. */
     const struct guest *first = cpu_at(0)->guest;
-    char *current = (char *)internals_current_cpu();
+    char *current = (char *)*internals_current_cpu();
     struct guest guest = {.state = (void *)(current + ((char *)first->state - (char *)first->cpu))};
     code->address = address;
     code->count = code->size = 0;

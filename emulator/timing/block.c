@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-enum { FIRST_VECTOR = 16, FLAGS = 32, STACK_POINTER = 4 };
+enum { STACK_POINTER = 4, OPCODE_LOOPNE = 0xe0, OPCODE_JRCXZ = 0xe3 };
 
 static int8_t general_number(ZydisRegister name)
 {
@@ -19,9 +19,9 @@ static uint64_t register_bit(ZydisRegister name)
 {
     ZydisRegisterClass class = ZydisRegisterGetClass(name);
     if (class == ZYDIS_REGCLASS_FLAGS)
-        return 1ull << FLAGS;
+        return 1ull << TRACKED_FLAGS;
     if (class == ZYDIS_REGCLASS_XMM || class == ZYDIS_REGCLASS_YMM)
-        return 1ull << (FIRST_VECTOR + (ZydisRegisterGetId(name) & 15));
+        return 1ull << (TRACKED_FIRST_VECTOR + (ZydisRegisterGetId(name) & 15));
     int8_t number = general_number(name);
     return number < 0 || number == STACK_POINTER ? 0 : 1ull << number;
 }
@@ -103,9 +103,9 @@ static enum branch branch_of(const ZydisDecodedInstruction *decoded)
 
 static uint8_t condition_of(const ZydisDecodedInstruction *decoded)
 {
-    if (decoded->opcode < 0xe0)
+    if (decoded->opcode < OPCODE_LOOPNE)
         return decoded->opcode & 15;
-    return decoded->opcode == 0xe3 ? CONDITION_RCX_ZERO : CONDITION_RCX_NOT_ZERO;
+    return decoded->opcode == OPCODE_JRCXZ ? CONDITION_RCX_ZERO : CONDITION_RCX_NOT_ZERO;
 }
 
 static bool can_fuse(const struct instruction *instruction, ZydisMnemonic mnemonic)
@@ -156,7 +156,7 @@ static void summarize(struct block *block)
         block->rough_cycles += each->serializes ? each->latency : 0u;
         block->uses_ports |= each->effect == EFFECT_PORT;
     }
-    block->carried = inputs & written & ~(1ull << FLAGS);
+    block->carried = inputs & written & ~(1ull << TRACKED_FLAGS);
 }
 
 static struct block *new_block(size_t count)

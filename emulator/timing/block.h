@@ -28,6 +28,14 @@ enum { CONDITION_RCX_ZERO = 16, CONDITION_RCX_NOT_ZERO };
 
 enum { NO_REGISTER = -1, REGISTER_IP = -2 };
 
+/* Bits of `reads` and `writes`. The general registers have those from 0. */
+enum { TRACKED_FIRST_VECTOR = 16, TRACKED_FLAGS = 32, TRACKED_REGISTERS };
+
+/* The places in an instruction's `signals`. */
+enum { SIGNAL_OF_OPERATION, SIGNAL_OF_VECTOR_DIVIDE, SIGNAL_OF_EXTENSION, INSTRUCTION_SIGNALS };
+
+enum { HANDLER_UNKNOWN, HANDLER_NO, HANDLER_YES };
+
 struct operand_address {
     int64_t displacement;
     int8_t base, index;
@@ -37,7 +45,7 @@ struct operand_address {
 struct instruction {
     const struct block *block;
     const struct trap *trap;
-    uint64_t reads, writes;         /* bits 0-15 are general registers, 16-31 vector registers, 32 the flags */
+    uint64_t reads, writes;         /* tracked registers */
     int64_t target;                 /* of a direct branch, from the start of the block */
     struct operand_address address; /* for an effect */
     uint16_t index, offset;
@@ -46,7 +54,7 @@ struct instruction {
     uint8_t uops, ports; /* those that compute, and a bit for each port that can take them */
     uint16_t latency;
     uint8_t loads, stores, access_size;
-    uint8_t signals[3]; /* raised as it retires */
+    uint8_t signals[INSTRUCTION_SIGNALS]; /* raised as it retires */
     uint8_t branch, condition, effect;
     bool serializes; /* nothing hides its latency */
     bool chases;     /* it loads one of its own address registers */
@@ -63,7 +71,7 @@ struct block {
     uint64_t carried;      /* registers that it reads first and writes later: in a loop these are the critical path */
     uint64_t address_mask; /* instruction pointers wrap at this */
     bool uses_ports;
-    _Atomic uint8_t is_handler; /* 0 until execution has found out */
+    _Atomic uint8_t is_handler; /* HANDLER_UNKNOWN until execution has found out */
 
     /* Filled in by whoever translates it. */
     bool is_instrumented;
@@ -81,4 +89,15 @@ const struct block *block_of_string_step(bool store);
 static inline uint64_t block_offset(const struct block *block, unsigned index)
 {
     return index < block->count ? block->instructions[index].offset : block->size;
+}
+
+static inline const struct instruction *block_last(const struct block *block)
+{
+    return &block->instructions[block->count - 1];
+}
+
+/* Such a branch leads to the same place whether or not it is taken. */
+static inline bool block_branches_to_next(const struct block *block)
+{
+    return block_last(block)->branch == BRANCH_CONDITIONAL && block_last(block)->target == block->size;
 }

@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-enum { PORT_0 = 0x01, PORT_1 = 0x02, PORTS_FLOAT = 0x03, PORTS_VECTOR = 0x23, PORTS_LEA = 0x22, PORTS_SHIFT = 0x41 };
-
 struct cost {
     uint8_t uops, ports;
     uint16_t latency;
@@ -25,8 +23,8 @@ static const struct {
     {{M(LEA)}, {.uops = 1, .ports = PORTS_LEA, .latency = 1}},
     {{M(SHL), M(SHR), M(SAR), M(ROL), M(ROR), M(BT)}, {.uops = 1, .ports = PORTS_SHIFT, .latency = 1}},
     {{M(ADC), M(SBB), M(XADD), M(XCHG), M(BSWAP), M(LEAVE)}, {.uops = 2, .ports = PORTS_ARITHMETIC, .latency = 2}},
-    {{M(POPCNT), M(BSF), M(BSR), M(LZCNT), M(TZCNT), M(CRC32)}, {.uops = 1, .ports = PORT_1, .latency = 3}},
-    {{M(IMUL), M(MUL), M(MULX)}, {.uops = 1, .ports = PORT_1, .latency = 3, .signal = SIGNAL_MULTIPLIES}},
+    {{M(POPCNT), M(BSF), M(BSR), M(LZCNT), M(TZCNT), M(CRC32)}, {.uops = 1, .ports = PORT(1), .latency = 3}},
+    {{M(IMUL), M(MUL), M(MULX)}, {.uops = 1, .ports = PORT(1), .latency = 3, .signal = SIGNAL_MULTIPLIES}},
     {{M(DIV), M(IDIV)}, MICROCODE(9, 24, SIGNAL_DIVIDES, EFFECT_NONE)},
     {{M(LOOP), M(LOOPE), M(LOOPNE)}, {.uops = 4, .ports = PORTS_ARITHMETIC, .latency = 1}},
     {{M(PAUSE)}, MICROCODE(5, 0, SIGNAL_PAUSES, EFFECT_NONE)},
@@ -46,6 +44,7 @@ static const struct cost near_branch = {.uops = 1, .ports = PORTS_BRANCH, .laten
 static const struct cost system_flow = MICROCODE(24, 60, SIGNAL_NONE, EFFECT_NONE);
 static const struct cost new_page_tables = MICROCODE(40, 200, SIGNAL_TLB_FLUSHES, EFFECT_FLUSH_TLB);
 static const struct cost string_start = MICROCODE(8, 15, SIGNAL_NONE, EFFECT_NONE);
+static const struct cost locked = MICROCODE(5, 14, SIGNAL_LOCKS, EFFECT_NONE);
 static const struct cost vector_other = {.uops = 1, .ports = PORTS_VECTOR, .latency = 1};
 
 static bool starts_with_any(const char *name, const char *const *prefixes)
@@ -77,7 +76,7 @@ static void apply(struct instruction *instruction, const struct cost *cost)
     instruction->ports = cost->ports;
     instruction->latency = cost->latency;
     instruction->serializes = cost->serializes;
-    instruction->signals[0] = cost->signal;
+    instruction->signals[SIGNAL_OF_OPERATION] = cost->signal;
     instruction->effect = cost->effect;
 }
 
@@ -91,20 +90,20 @@ static void assign_vector(struct instruction *instruction, const ZydisDecodedIns
     name += name[0] == 'f';
 
     if (starts_with_any(name, divides))
-        apply(instruction, &(struct cost){1, PORT_0, 14, true, float_signal(name, decoded), EFFECT_NONE});
+        apply(instruction, &(struct cost){1, PORT(0), 14, true, float_signal(name, decoded), EFFECT_NONE});
     else if (starts_with_any(name, others))
         apply(instruction, &(struct cost){1, PORTS_FLOAT, 4, false, float_signal(name, decoded), EFFECT_NONE});
     else
         apply(instruction, &vector_other);
 
     if (name[0] == 'p' && decoded->meta.category != ZYDIS_CATEGORY_X87_ALU)
-        instruction->signals[0] = SIGNAL_VECTOR_INTEGER;
+        instruction->signals[SIGNAL_OF_OPERATION] = SIGNAL_VECTOR_INTEGER;
     if (instruction->serializes)
-        instruction->signals[1] = SIGNAL_DIVIDES;
+        instruction->signals[SIGNAL_OF_VECTOR_DIVIDE] = SIGNAL_DIVIDES;
     if (decoded->meta.category == ZYDIS_CATEGORY_X87_ALU)
-        instruction->signals[2] = SIGNAL_X87_INSTRUCTIONS;
+        instruction->signals[SIGNAL_OF_EXTENSION] = SIGNAL_X87_INSTRUCTIONS;
     else if (decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_VEX)
-        instruction->signals[2] = SIGNAL_AVX_INSTRUCTIONS;
+        instruction->signals[SIGNAL_OF_EXTENSION] = SIGNAL_AVX_INSTRUCTIONS;
 }
 
 static bool is_vector(const ZydisDecodedInstruction *decoded, const ZydisDecodedOperand *operands)
@@ -156,11 +155,6 @@ void cost_assign(struct instruction *instruction, const ZydisDecodedInstruction 
         else
             instruction->is_move = decoded->operand_count == 2 && operands[1].type == ZYDIS_OPERAND_TYPE_REGISTER;
     }
-    if (instruction->locked) {
-        instruction->uops = 5;
-        instruction->ports = PORTS_ARITHMETIC;
-        instruction->latency = 14;
-        instruction->serializes = true;
-        instruction->signals[0] = SIGNAL_LOCKS;
-    }
+    if (instruction->locked)
+        apply(instruction, &locked);
 }

@@ -5,12 +5,17 @@
 
 #include <Zydis/Zydis.h>
 
+#define PORT(number) (1 << (number))
 enum {
-    PORTS_ARITHMETIC = 0x63,
-    PORTS_BRANCH = 0x41,
-    PORTS_LOAD = 0x0c,
-    PORTS_STORE_ADDRESS = 0x8c,
-    PORTS_STORE_DATA = 0x10,
+    PORTS_ARITHMETIC = PORT(0) | PORT(1) | PORT(5) | PORT(6),
+    PORTS_SHIFT = PORT(0) | PORT(6),
+    PORTS_LEA = PORT(1) | PORT(5),
+    PORTS_BRANCH = PORT(0) | PORT(6),
+    PORTS_FLOAT = PORT(0) | PORT(1),
+    PORTS_VECTOR = PORT(0) | PORT(1) | PORT(5),
+    PORTS_LOAD = PORT(2) | PORT(3),
+    PORTS_STORE_ADDRESS = PORT(2) | PORT(3) | PORT(7),
+    PORTS_STORE_DATA = PORT(4),
 };
 
 /* Fills in the uops, ports, latency, signals and effect of an instruction whose accesses and branch are known. */

@@ -5,12 +5,19 @@
 
 enum { DIRTY = 1, VALID = 2, TAG_SHIFT = 2 };
 
+/* Two arguments: the set in which a line or a page belongs, and its number of ways. */
 #define SET(array, number) (array)[(number) % G_N_ELEMENTS(array)], G_N_ELEMENTS((array)[0])
 
 /* The low 30 bits of a line's or a page's number. Addresses 64 GiB apart share a line, which only blurs the timing. */
 static uint32_t tag_of(uint64_t number)
 {
     return (uint32_t)number << TAG_SHIFT | VALID;
+}
+
+/* Dirty or not. */
+static bool is_same(uint32_t entry, uint32_t tag)
+{
+    return (entry ^ tag) <= DIRTY;
 }
 
 /* Moves the tag to the front of its set. On a miss, returns false and the entry that had to go. */
@@ -20,7 +27,7 @@ static inline bool touch(uint32_t *set, size_t ways, uint32_t tag, uint32_t *vic
     for (size_t way = 0; way < ways; way++) {
         uint32_t entry = set[way];
         set[way] = moving;
-        if ((entry ^ tag) <= DIRTY) {
+        if (is_same(entry, tag)) {
             set[0] |= entry;
             return true;
         }
@@ -33,7 +40,7 @@ static inline bool touch(uint32_t *set, size_t ways, uint32_t tag, uint32_t *vic
 static uint32_t *find(uint32_t *set, size_t ways, uint32_t tag)
 {
     for (size_t way = 0; way < ways; way++)
-        if ((set[way] ^ tag) <= DIRTY)
+        if (is_same(set[way], tag))
             return &set[way];
     return NULL;
 }
@@ -75,8 +82,9 @@ static unsigned miss_l1(struct memory *memory, uint64_t line, uint32_t victim)
 
 static void forget(uint32_t *known, size_t count, uint32_t entry)
 {
-    if ((known[(entry >> TAG_SHIFT) % count] ^ entry) <= DIRTY)
-        known[(entry >> TAG_SHIFT) % count] = 0;
+    uint32_t *copy = &known[(entry >> TAG_SHIFT) % count];
+    if (is_same(*copy, entry))
+        *copy = 0;
 }
 
 static unsigned look_up_data(struct memory *memory, uint64_t line, bool store)
@@ -118,6 +126,7 @@ static bool is_split(uint64_t address, unsigned size)
 bool memory_is_at_hand(const struct memory *memory, uint64_t address, unsigned size, bool store)
 {
     uint64_t line = address >> LINE_BITS, page = address >> PAGE_BITS;
+    /* A store needs the line to be dirty already; for a load it is taken to be. */
     return (memory->known_lines[line % KNOWN_LINES] | !store) == (tag_of(line) | DIRTY) &&
            memory->known_pages[page % KNOWN_PAGES] == tag_of(page) && !is_split(address, size);
 }

@@ -3,30 +3,17 @@
 #include "emulator/timing/cost.h"
 #include "emulator/timing/memory.h"
 #include "emulator/timing/predictor.h"
+#include "emulator/timing/retirement.h"
 
 #include <glib.h>
 
 /* Cycles of latency that out-of-order execution hides, except on a loop's critical path. */
 enum { LOOKAHEAD = 8 };
 enum { L1_LATENCY = 4, STLB_LATENCY = 7, WALK_LATENCY = 26, SPLIT_LATENCY = 5, RESTEER_LATENCY = 6 };
-enum { TRACKED_REGISTERS = 33, FIRST_VECTOR_BIT = 1 << 16, DECODER_UOPS_MAX = 4 };
+enum { DECODER_UOPS_MAX = 4 };
 static const uint8_t miss_latency[] = {[LEVEL_L2] = 8, [LEVEL_L3] = 32, [LEVEL_MEMORY] = 160};
 /* Misses that nothing waits for are under way this many at a time. */
 enum { OVERLAPPING_MISSES = 8 };
-
-/* The signals of loads, of stores or of fetches. */
-struct path {
-    uint8_t found, wait, stlb_hits, walks, walk_cycles, splits, slots;
-};
-static const struct path load_path = {SIGNAL_LOAD_L1,           SIGNAL_LOAD_WAIT_L1,     SIGNAL_LOAD_STLB_HITS,
-                                      SIGNAL_LOAD_WALKS,        SIGNAL_LOAD_WALK_CYCLES, SIGNAL_SPLIT_LOADS,
-                                      SIGNAL_SLOTS_MEMORY_BOUND};
-static const struct path store_path = {SIGNAL_STORE_L1,          SIGNAL_STORE_WAIT_L1,     SIGNAL_STORE_STLB_HITS,
-                                       SIGNAL_STORE_WALKS,       SIGNAL_STORE_WALK_CYCLES, SIGNAL_SPLIT_STORES,
-                                       SIGNAL_SLOTS_MEMORY_BOUND};
-static const struct path fetch_path = {SIGNAL_FETCH_L1,           SIGNAL_FETCH_WAIT_L1,     SIGNAL_FETCH_STLB_HITS,
-                                       SIGNAL_FETCH_WALKS,        SIGNAL_FETCH_WALK_CYCLES, SIGNAL_NONE,
-                                       SIGNAL_SLOTS_FETCH_LATENCY};
 
 struct pipeline {
     const struct timing *timing;
@@ -103,82 +90,18 @@ static void wait_for_access(struct pipeline *pipeline, const struct path *path, 
     stall(pipeline, miss_latency[level] / (exposed ? 1 : OVERLAPPING_MISSES), path->slots, path->wait + level);
 }
 
-static void raise_if(uint8_t *level, bool condition)
-{
-    *level += condition;
-}
-
-/* Only an instruction's first load and first store are looked up. The rest hit. */
-static void add_accesses(uint8_t *level, const struct path *path, uint8_t count, uint8_t outcome)
-{
-    if (!count)
-        return;
-    level[path->found + (outcome & OUTCOME_LEVEL)]++;
-    level[path->found] += (uint8_t)(count - 1);
-    raise_if(&level[path->stlb_hits], outcome & OUTCOME_STLB_HIT);
-    raise_if(&level[path->walks], outcome & OUTCOME_WALK);
-    raise_if(&level[path->splits], outcome & OUTCOME_SPLIT);
-    raise_if(&level[SIGNAL_L1_WRITEBACKS], outcome & OUTCOME_L1_WRITEBACK);
-    raise_if(&level[SIGNAL_L2_EVICTIONS], outcome & OUTCOME_L2_EVICTION);
-    raise_if(&level[SIGNAL_L2_WRITEBACKS], outcome & OUTCOME_L2_WRITEBACK);
-}
-
-static enum signal branch_signal(enum branch branch, const struct shape *shape)
-{
-    static const uint8_t signals[][2] = {
-        [BRANCH_CONDITIONAL] = {SIGNAL_BRANCH_TAKEN, SIGNAL_MISSED_TAKEN},
-        [BRANCH_JUMP] = {SIGNAL_BRANCH_JUMP},
-        [BRANCH_CALL] = {SIGNAL_BRANCH_CALL},
-        [BRANCH_INDIRECT_JUMP] = {SIGNAL_BRANCH_INDIRECT_JUMP, SIGNAL_MISSED_INDIRECT_JUMP},
-        [BRANCH_INDIRECT_CALL] = {SIGNAL_BRANCH_INDIRECT_CALL, SIGNAL_MISSED_INDIRECT_CALL},
-        [BRANCH_RETURN] = {SIGNAL_BRANCH_RETURN, SIGNAL_MISSED_RETURN},
-        [BRANCH_FAR] = {SIGNAL_BRANCH_FAR},
-        [BRANCH_SOFTWARE_INTERRUPT] = {SIGNAL_BRANCH_FAR},
-    };
-    bool missed = shape->prediction == MISPREDICTED;
-    if (branch == BRANCH_CONDITIONAL && !shape->taken)
-        return missed ? SIGNAL_MISSED_NOT_TAKEN : SIGNAL_BRANCH_NOT_TAKEN;
-    return signals[branch][missed];
-}
-
-static bool is_fused_branch(const struct timing *timing, const struct work *work, const struct instruction *instruction)
-{
-    return timing->fuses && instruction->branch == BRANCH_CONDITIONAL && instruction->uops == 1 &&
-           instruction->index > work->shape.first && instruction[-1].can_fuse;
-}
-
-static bool is_eliminated(const struct timing *timing, const struct instruction *instruction)
-{
-    return timing->eliminates_moves && instruction->is_move;
-}
-
-/* What an instruction puts on the signals as it retires, apart from its uops. SIGNAL_NONE takes what is not wanted. */
-static void add_retirement(uint8_t *level, const struct timing *timing, const struct work *work,
-                           const struct instruction *instruction)
-{
-    level[SIGNAL_INSTRUCTIONS] += !instruction->is_step;
-    for (size_t i = 0; i < G_N_ELEMENTS(instruction->signals); i++)
-        level[instruction->signals[i]]++;
-    level[branch_signal(instruction->branch, &work->shape)]++;
-    raise_if(&level[SIGNAL_FORWARD_TAKEN], instruction->branch == BRANCH_CONDITIONAL && work->shape.taken &&
-                                               instruction->target > instruction->offset);
-    level[SIGNAL_MACRO_FUSIONS] += is_fused_branch(timing, work, instruction);
-    if (is_eliminated(timing, instruction))
-        level[instruction->writes >= FIRST_VECTOR_BIT ? SIGNAL_VECTOR_MOVES_ELIMINATED : SIGNAL_MOVES_ELIMINATED]++;
-    add_accesses(level, &load_path, instruction->loads, work->outcomes[instruction->index].load);
-    add_accesses(level, &store_path, instruction->stores, work->outcomes[instruction->index].store);
-}
-
 static int latency_of(const struct timing *timing, const struct instruction *instruction)
 {
-    if (instruction->signals[0] == SIGNAL_PAUSES)
+    if (instruction->signals[SIGNAL_OF_OPERATION] == SIGNAL_PAUSES)
         return timing->pause;
-    return is_eliminated(timing, instruction) ? 0 : instruction->latency + (instruction->loads ? L1_LATENCY : 0);
+    return retirement_is_eliminated(timing, instruction) ? 0
+                                                         : instruction->latency + (instruction->loads ? L1_LATENCY : 0);
 }
 
 static enum signal reason_to_wait(const struct instruction *instruction)
 {
-    if (instruction->signals[0] == SIGNAL_DIVIDES || instruction->signals[1] == SIGNAL_DIVIDES)
+    if (instruction->signals[SIGNAL_OF_OPERATION] == SIGNAL_DIVIDES ||
+        instruction->signals[SIGNAL_OF_VECTOR_DIVIDE] == SIGNAL_DIVIDES)
         return SIGNAL_DIVIDER_CYCLES;
     if (instruction->locked)
         return SIGNAL_LOCK_CYCLES;
@@ -244,7 +167,7 @@ static void issue_all(struct pipeline *pipeline, const struct instruction *instr
 {
     enum signal source = source_of(pipeline, instruction);
     bool fuses = pipeline->timing->fuses;
-    unsigned ports = is_eliminated(pipeline->timing, instruction) ? 0 : instruction->ports;
+    unsigned ports = retirement_is_eliminated(pipeline->timing, instruction) ? 0 : instruction->ports;
     unsigned fused_loads = fuses && instruction->loads && instruction->uops;
 
     for (unsigned i = fused_loads; i < instruction->loads; i++)
@@ -260,14 +183,14 @@ static void issue_all(struct pipeline *pipeline, const struct instruction *instr
 
 static void execute(struct pipeline *pipeline, const struct instruction *instruction)
 {
-    if (!is_fused_branch(pipeline->timing, pipeline->work, instruction)) {
+    if (!retirement_is_fused(pipeline->timing, pipeline->work, instruction)) {
         struct outcomes outcomes = pipeline->work->outcomes[instruction->index];
         wait_for_access(pipeline, &load_path, instruction->loads ? outcomes.load : 0, instruction->chases);
         wait_for_access(pipeline, &store_path, instruction->stores ? outcomes.store : 0, false);
         wait_for_result(pipeline, instruction);
         issue_all(pipeline, instruction);
     }
-    add_retirement(pipeline->cycle.level, pipeline->timing, pipeline->work, instruction);
+    retirement_add(pipeline->cycle.level, pipeline->timing, pipeline->work, instruction);
     pipeline->cycle.end++;
 }
 
@@ -292,7 +215,7 @@ void pipeline_run(const struct timing *timing, const struct work *work, span_sin
     pipeline.cycle.first = pipeline.cycle.end = shape->first;
 
     wait_for_access(&pipeline, &fetch_path, shape->fetch, true);
-    add_accesses(pipeline.cycle.level, &fetch_path, !work->block->instructions[0].is_step, shape->fetch);
+    retirement_add_accesses(pipeline.cycle.level, &fetch_path, !work->block->instructions[0].is_step, shape->fetch);
     for (unsigned i = shape->first; i < shape->end; i++)
         execute(&pipeline, &work->block->instructions[i]);
     pipeline.cycle.level[SIGNAL_RESTEERS] = shape->prediction == RESTEERED;
@@ -313,7 +236,7 @@ void pipeline_describe(const struct timing *timing, const struct work *work, uns
         .data_address = instruction->loads || instruction->stores ? work->addresses[index] : 0,
         .latency = (uint32_t)latency_of(timing, instruction) + miss_latency[work->outcomes[index].load & OUTCOME_LEVEL],
     };
-    add_retirement(sample->level, timing, work, instruction);
+    retirement_add(sample->level, timing, work, instruction);
     sample->level[SIGNAL_UOPS] = (uint8_t)(instruction->uops + instruction->loads + 2 * instruction->stores);
     sample->level[SIGNAL_SLOTS_DECODED] = (uint8_t)MAX(instruction->uops + instruction->stores, 1);
 }

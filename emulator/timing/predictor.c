@@ -5,9 +5,10 @@ enum { HISTORY_MASK = (1 << 10) - 1 };
 
 static bool knew_direction(struct predictor *predictor, uint64_t end, bool taken)
 {
+    /* A counter from 0 to 3 that saturates, and whose upper half predicts "taken". */
+    static const uint8_t after[][2] = {{0, 1}, {0, 2}, {1, 3}, {2, 3}};
     uint8_t *state = &predictor->directions[(end ^ predictor->history << 4) % DIRECTIONS];
     bool right = (*state >= 2) == taken;
-    static const uint8_t after[][2] = {{0, 1}, {0, 2}, {1, 3}, {2, 3}};
     *state = after[*state][taken];
     predictor->history = (predictor->history << 1 | taken) & HISTORY_MASK;
     return right;

@@ -15,6 +15,8 @@ KERNEL_DATA equ 0x10
 USER_CODE equ 0x1b
 USER_DATA equ 0x23
 TASK equ 0x28
+SPARE_CMOS_BYTE equ 0x7f
+RESET_PORT equ 0xcf9
 
 %macro write_msr 2
     mov ecx, %1
@@ -47,7 +49,11 @@ global _start
 _start:
     mov esp, stack_top
     call set_up
-    call hang_if_asked
+    call last_letter
+    cmp al, 'h'
+    je hang
+    cmp al, 'r'
+    je reset_once
     write_msr GLOBAL_CTRL, 0
     write_msr PERFEVTSEL0, ALL_RINGS | 0xc0
     write_msr PERFEVTSEL0 + 1, ALL_RINGS | 0xc4
@@ -118,8 +124,24 @@ back_from_pages:
 left_ring_3:
     end
 
-    ; Timer interrupts wherever they fall. The loop goes on until the 50th, and counts its rounds.
+    ; An interrupt that is pending comes right after the instruction that follows STI, though the emulator executes that.
     mov dword [APIC + 0xf0], 0x1ff
+    mov dword [APIC + 0x300], 0x40040
+    jmp $ + 2
+    begin
+    sti
+    rdtsc
+    cli
+    end
+
+    begin ; a prefix that changes nothing: this WRMSR stops the counters
+    mov ecx, GLOBAL_CTRL
+    xor eax, eax
+    xor edx, edx
+    ds wrmsr
+    end
+
+    ; Timer interrupts wherever they fall. The loop goes on until the 50th, and counts its rounds.
     mov dword [APIC + 0x3e0], 0xb
     mov dword [APIC + 0x320], 0x20040
     mov dword [APIC + 0x380], 200000
@@ -138,6 +160,7 @@ left_ring_3:
     write_msr PMC0 + 1, ebp
     call report
 
+finish:
     xor eax, eax
     out 0xf4, al
 
@@ -197,15 +220,37 @@ set_up:
     out 0x21, al
     ret
 
-; Samples instructions with a period of 8, into 8 KiB, if the command line ends in "!".
-hang_if_asked:
+; Of the command line, which chooses what the guest does.
+last_letter:
     mov esi, [ebx + 16]
 .find_end:
     lodsb
     test al, al
     jnz .find_end
-    cmp byte [esi - 2], '!'
-    jne .done
+    mov al, [esi - 2]
+    ret
+
+; Shows a counter, starts it and resets the machine. The second time, it only shows the counter.
+reset_once:
+    mov ecx, PERFEVTSEL0
+    rdmsr
+    mov ecx, PMC0
+    rdmsr
+    mov al, SPARE_CMOS_BYTE
+    out 0x70, al
+    in al, 0x71
+    test al, al
+    jnz finish
+    inc al
+    out 0x71, al
+    write_msr PERFEVTSEL0, ALL_RINGS | 0xc0
+    mov dx, RESET_PORT
+    mov al, 6
+    out dx, al
+    jmp $
+
+; Samples instructions with a period of 8, into 8 KiB.
+hang:
     write_msr DS_AREA, debug_store
     write_msr PEBS_ENABLE, 1
     write_msr PMC0, -8
@@ -213,8 +258,7 @@ hang_if_asked:
     write_msr GLOBAL_CTRL, 1
     mov ecx, 1000
     loop $
-.done:
-    ret
+    jmp finish
 
 align 4096
     times 4096 - 4 int3

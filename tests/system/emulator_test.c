@@ -7,14 +7,23 @@
 enum { GUEST_FINISHED = 1, WINDOW_INSTRUCTIONS = 4 };
 enum { INSTRUCTIONS, BRANCHES, NOT_TAKEN, USER_INSTRUCTIONS, COUNTERS };
 
-static const struct process *boot(const char *machine, const char *smp, const char *command_line)
+/* `task` is "h" to hang, "r" to reset, or "" to count. */
+static const struct process *boot_with(const char *machine, const char *task, const char *const *options)
 {
     g_auto(GStrv) words = g_strsplit(PMUTEST("qemu-args", "--machine", machine)->output, " ", 0);
-    const char *cpu = words[1];
-    return EXECUTE("timeout", "60", g_getenv("QEMU") ? g_getenv("QEMU") : "qemu-system-x86_64", "-nodefaults",
-                   "-no-reboot", "-display", "none", "-device", "isa-debug-exit,iobase=0xf4", "-cpu", cpu, "-smp", smp,
-                   "-plugin", formatted("build/pmuemu.so,machine=%s,trace=/dev/stdout", machine), "-kernel",
-                   "build/tests/emulator_guest.elf", "-append", command_line);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "timeout", "60", g_getenv("QEMU") ? g_getenv("QEMU") : "qemu-system-x86_64",
+                            "-nodefaults", "-display", "none", "-device", "isa-debug-exit,iobase=0xf4", "-cpu",
+                            words[1], "-plugin", formatted("build/pmuemu.so,machine=%s,trace=/dev/stdout", machine),
+                            "-kernel", "build/tests/emulator_guest.elf", "-append", task, NULL);
+    g_strv_builder_addv(builder, (const char **)options);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    return process_run((const char *const *)argv);
+}
+
+static const struct process *boot(const char *machine, const char *smp, const char *task)
+{
+    return boot_with(machine, task, ARGUMENTS("-no-reboot", "-smp", smp));
 }
 
 /* Reads the next four counts from the trace. */
@@ -54,6 +63,8 @@ static void counts_are_exact_however_a_block_ends(G_GNUC_UNUSED void **state)
         {"self-modifying code", {4}},
         {"two pages", {5, 2}},
         {"ring 3", {6 + 3 + 2, 3, 0, 3}},
+        {"the end of STI's shadow", {3 + 3, 2}},
+        {"a prefix", {0}},
     };
     const struct process *qemu = boot("haswell", "2", "");
     assert_status(qemu, GUEST_FINISHED);
@@ -75,15 +86,24 @@ static void counts_are_exact_however_a_block_ends(G_GNUC_UNUSED void **state)
 
 static void settings_that_hang_silicon_end_qemu(G_GNUC_UNUSED void **state)
 {
-    assert_contains(boot("core2", "1", "hang!")->errors, "a buffer over 4 KiB; silicon hangs");
-    assert_contains(boot("haswell", "1", "hang!")->errors, "a period under 32; silicon hangs");
-    assert_string_equal(boot("ivybridge", "1", "hang!")->errors, "");
+    assert_contains(boot("core2", "1", "h")->errors, "a buffer over 4 KiB; silicon hangs");
+    assert_contains(boot("haswell", "1", "h")->errors, "a period under 32; silicon hangs");
+    assert_string_equal(boot("ivybridge", "1", "h")->errors, "");
 }
 
-static void impossible_topologies_are_refused(G_GNUC_UNUSED void **state)
+static void a_reset_clears_the_pmu(G_GNUC_UNUSED void **state)
+{
+    const struct process *qemu = boot_with("haswell", "r", ARGUMENTS("-smp", "2"));
+    assert_status(qemu, GUEST_FINISHED);
+    assert_contains(qemu->output, "cpu0 wrmsr 0x186 0x4300c0\n");
+    assert_true(g_str_has_suffix(qemu->output, "cpu0 rdmsr 0x186 0x0\ncpu0 rdmsr 0xc1 0x0\n"));
+}
+
+static void impossible_settings_are_refused(G_GNUC_UNUSED void **state)
 {
     assert_contains(boot("haswell", "threads=4", "")->errors, "at most two threads");
     assert_contains(boot("haswell", "1,maxcpus=2", "")->errors, "maxcpus");
+    assert_contains(boot_with("haswell", "", ARGUMENTS("-icount", "0"))->errors, "cannot be used with -icount");
 }
 
 int main(void)
@@ -91,7 +111,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_are_exact_however_a_block_ends),
         cmocka_unit_test(settings_that_hang_silicon_end_qemu),
-        cmocka_unit_test(impossible_topologies_are_refused),
+        cmocka_unit_test(a_reset_clears_the_pmu),
+        cmocka_unit_test(impossible_settings_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -129,6 +129,23 @@ static void the_fast_way_counts_as_the_exact_one(G_GNUC_UNUSED void **state)
     assert_int_not_equal(wander(0, false), wander(1, false));
 }
 
+static void blocks_beyond_the_room_for_memos_are_counted_exactly(G_GNUC_UNUSED void **state)
+{
+    enum { BLOCKS = 2 * MEMO_SETS * MEMO_WAYS, ROUNDS = 3 };
+    struct cpu *cpu = rig_start("haswell", 1, NULL);
+    COUNT(cpu, INSTRUCTIONS);
+    static struct block *blocks[BLOCKS];
+    for (unsigned step = 0; step < ROUNDS * BLOCKS; step++) {
+        unsigned at = step % BLOCKS;
+        if (!blocks[at])
+            blocks[at] = rig_block(at % 2 ? "90 90 90 ffe0" : "0fafc0 ffe0");
+        rig_enter(cpu, blocks[at], 0x1000 + 8 * at);
+    }
+    rig_end(cpu, 0x1000);
+    assert_int_equal(pmc(cpu, 0), ROUNDS * BLOCKS / 2 * (4 + 2));
+    assert_true(cpu->lanes->memos.evictions > 0);
+}
+
 static void any_thread_adds_events_but_not_cycles(G_GNUC_UNUSED void **state)
 {
     struct cpu *cpu = rig_start("haswell", 2, NULL);
@@ -228,6 +245,7 @@ int main(void)
         cmocka_unit_test(rings_and_wiring_limit_what_is_counted),
         cmocka_unit_test(overflow_sets_status_and_interrupts_once),
         cmocka_unit_test(the_fast_way_counts_as_the_exact_one),
+        cmocka_unit_test(blocks_beyond_the_room_for_memos_are_counted_exactly),
         cmocka_unit_test(any_thread_adds_events_but_not_cycles),
         cmocka_unit_test(an_inverted_threshold_runs_on_in_halt),
         cmocka_unit_test(a_window_knows_nothing_of_host_time),

@@ -1,6 +1,7 @@
 /* What Intel's machines enumerate and refuse, their PEBS records, and the plugin's lists and arguments. */
 #include "emulator/arguments.h"
 #include "emulator/fault.h"
+#include "emulator/lanes.h"
 #include "tests/unit/emulator_rig.h"
 
 #include <string.h>
@@ -96,6 +97,36 @@ static void every_machine_says_that_it_is_emulated(G_GNUC_UNUSED void **state)
         assert_contains((const char *)brand, "emulated");
         assert_int_equal(cpuid_of(0, 1, 0).ecx >> 31, g_str_equal(name, "kvm-guest"));
     }
+}
+
+static void a_reset_leaves_every_machine_as_at_power_on(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        const char *machine;
+        uint32_t msr, value;
+    } rows[] = {
+        {"haswell", MSR_SELECT0, ALL_RINGS | 0xc0},
+        {"haswellx", 0x711, 0x400000},
+        {"pentium4", 0x360, 0x39000},
+        {"zen4", 0xc0010200, ALL_RINGS | 0xc0},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        struct cpu *cpu = rig_start(rows[i].machine, 2, NULL);
+        unsigned counters = cpu->core->counters->len;
+        rig_write(cpu, rows[i].msr, rows[i].value);
+        rig_enter(cpu, rig_block("90 75fd"), 0x1000);
+        cpus_reset();
+        assert_int_equal(rig_read(cpu, rows[i].msr), 0);
+        assert_int_equal(cpu->core->counters->len, counters);
+        assert_false(lanes_are_counting(cpu) || cpu->pace.leads);
+    }
+}
+
+static void an_apic_id_that_no_message_reaches_is_refused(G_GNUC_UNUSED void **state)
+{
+    rig_start("haswell", 1, NULL);
+    struct guest first = {.id = 0}, last = {.id = 255};
+    assert_contains(cpus_create(machine_named("haswell"), (struct guest *[]){&first, &last}, 2), "APIC IDs");
 }
 
 static void metrics_share_out_all_slots(G_GNUC_UNUSED void **state)
@@ -204,6 +235,8 @@ int main(void)
         cmocka_unit_test(no_sequence_of_writes_upsets_a_machine),
         cmocka_unit_test(cpuid_follows_topology_and_core_kind),
         cmocka_unit_test(every_machine_says_that_it_is_emulated),
+        cmocka_unit_test(a_reset_leaves_every_machine_as_at_power_on),
+        cmocka_unit_test(an_apic_id_that_no_message_reaches_is_refused),
         cmocka_unit_test(metrics_share_out_all_slots),
         cmocka_unit_test(the_shadow_favours_slow_instructions_and_pdir_does_not),
         cmocka_unit_test(records_have_their_format_and_stop_at_the_end),
