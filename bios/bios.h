@@ -1,9 +1,10 @@
 /* The services of a machine without UEFI. core/app/firmware.h describes those that the program uses. */
 #pragma once
 
+#include "arch/hw/paging.h"
 #include "core/app/firmware.h"
 
-enum { PAGE_SIZE = 4096, COM1_ADDRESS = 0x3f8 };
+enum { COM1_ADDRESS = 0x3f8 };
 
 /* Reads memory that the BIOS left at a fixed address. The barrier hides that address from the compiler's checks. */
 static inline void *physical(uintptr_t address)

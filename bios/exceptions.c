@@ -4,25 +4,18 @@
 #include "arch/hw/traps.h"
 #include "bios/bios.h"
 
-enum { VECTORS = 32, STUB_SIZE = 8, CODE_SELECTOR = 0x08, INTERRUPT_GATE = 0x8e00 };
+enum { STUB_SIZE = 8 };
 
 /* The stubs in start.asm pass the vector on top of what the CPU pushed, and halt if the handler returns. */
-extern const char exception_stubs[];
+extern const char exception_stubs[VECTOR_FIRST_INTERRUPT][STUB_SIZE];
 void exceptions_handle(const uintptr_t *stack);
 
-static struct {
-    uint16_t offset_low, selector, type, offset_high;
-} gates[VECTORS] __attribute__((aligned(8)));
+static uint64_t gates[VECTOR_FIRST_INTERRUPT];
 
 void exceptions_prepare(void)
 {
-    for (unsigned vector = 0; vector < VECTORS; vector++) {
-        uintptr_t stub = (uintptr_t)(exception_stubs + vector * STUB_SIZE);
-        gates[vector].offset_low = (uint16_t)stub;
-        gates[vector].selector = CODE_SELECTOR;
-        gates[vector].type = INTERRUPT_GATE;
-        gates[vector].offset_high = (uint16_t)(stub >> 16);
-    }
+    for (unsigned vector = 0; vector < VECTOR_FIRST_INTERRUPT; vector++)
+        gate_set(&gates[vector], (uintptr_t)exception_stubs[vector]);
 }
 
 void exceptions_load(void)

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The register that places the APIC, and two of its bits. */
-enum { MSR_APIC_BASE = 0x1b, APIC_BASE_X2APIC = 10, APIC_BASE_ENABLED = 11 };
+/* The register that places the APIC, and three of its bits. */
+enum { MSR_APIC_BASE = 0x1b, APIC_BASE_BOOT_CPU = 8, APIC_BASE_X2APIC = 10, APIC_BASE_ENABLED = 11 };
 
 /* Offsets in the xAPIC page. */
 enum apic_register {

@@ -1,7 +1,9 @@
 #include "arch/hw/rescue.h"
 
+#include "arch/hw/apic.h"
 #include "arch/hw/instructions.h"
 #include "arch/hw/trap_entry.h"
+#include "arch/model/bits.h"
 #include "core/text.h"
 
 /*
@@ -102,7 +104,8 @@ void rescue_from(unsigned vector, uintptr_t address, uintptr_t stack_pointer)
     uintptr_t index = (stack_pointer - (uintptr_t)others) / sizeof *others;
     unsigned cpu = index < other_count ? (unsigned)index + 1 : 0;
     struct net *net = net_of(cpu);
-    if (!net->recovery)
+    /* Another CPU is on the firmware's stack just before and after its work. */
+    if (!net->recovery || (!cpu && !has_bit(rdmsr(MSR_APIC_BASE), APIC_BASE_BOOT_CPU)))
         return;
     text_format(net->mishap, MISHAP_SIZE, "cpu%u took %s at address %#zx", cpu, exception_name(vector), address);
     if (rescue_is_our_code(address))

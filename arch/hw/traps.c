@@ -31,10 +31,11 @@ static void set_system_descriptor(uint64_t *slots, uint64_t fields, uint64_t add
     slots[0] = fields;
 }
 
-static void set_gate(unsigned vector, uintptr_t handler, uint64_t access)
+void gate_set(uint64_t *slots, uintptr_t handler)
 {
     uint64_t offset = bits_of(handler, 15, 0) | bits_of(handler, 31, 16) << 48;
-    set_system_descriptor(idt[vector], offset | SELECTOR_CODE << 16 | access << ACCESS_SHIFT, handler);
+    set_system_descriptor(slots, offset | SELECTOR_CODE << 16 | (uint64_t)ACCESS_INTERRUPT_GATE << ACCESS_SHIFT,
+                          handler);
 }
 
 static void create_task(struct traps *traps)
@@ -52,8 +53,9 @@ static void create_task(struct traps *traps)
 void traps_create(struct traps *traps)
 {
     for (unsigned vector = 0; vector < VECTOR_COUNT; vector++)
-        set_gate(vector, (uintptr_t)trap_entries[vector], ACCESS_INTERRUPT_GATE);
-    set_gate(VECTOR_LEAVE_RING_3, (uintptr_t)leave_ring_3, ACCESS_INTERRUPT_GATE | ACCESS_RING_3);
+        gate_set(idt[vector], (uintptr_t)trap_entries[vector]);
+    gate_set(idt[VECTOR_LEAVE_RING_3], (uintptr_t)leave_ring_3);
+    idt[VECTOR_LEAVE_RING_3][0] |= (uint64_t)ACCESS_RING_3 << ACCESS_SHIFT;
 
     traps->gdt[SELECTOR_CODE / 8] = flat_segment(ACCESS_CODE, LONG_MODE);
     traps->gdt[SELECTOR_STACK / 8] = flat_segment(ACCESS_DATA, false);

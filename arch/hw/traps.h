@@ -64,6 +64,9 @@ void traps_leave(struct traps *traps);
 /* Runs the work. False if an exception cut it short. */
 bool traps_try(struct traps *traps, void (*work)(void *context), void *context);
 
+/* Writes an interrupt gate for ring 0. In long mode it takes two slots. */
+void gate_set(uint64_t *slots, uintptr_t handler);
+
 /* "#GP" */
 const char *exception_name(unsigned vector);
 

@@ -8,7 +8,10 @@ const char grub_configuration[] =
     "# Under a BIOS the harness cannot read the stick, so GRUB loads the files that it may ask for.\n"
     "multiboot /boot/pmutest.elf\n"
     "for file in /* /cases/*; do\n"
-    "    if [ -f \"$file\" ]; then module --nounzip \"$file\" \"$file\"; fi\n"
+    "    if [ -f \"$file\" ]; then\n"
+    "        echo \"Loading $file\"\n"
+    "        module --nounzip \"$file\" \"$file\"\n"
+    "    fi\n"
     "done\n"
     "boot\n";
 

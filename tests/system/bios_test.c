@@ -67,10 +67,6 @@ static void too_little_memory_is_named(G_GNUC_UNUSED void **state)
 /* Boots two CPUs and one more with this APIC ID, in a machine with room for so many. */
 static void assert_wide_id_starts(unsigned id, unsigned room)
 {
-    /* QEMU emulates an x2APIC from version 9.0 on. */
-    const char *version = EXECUTE("qemu-system-x86_64", "--version")->output;
-    if (g_ascii_strtoull(version + strcspn(version, "0123456789"), NULL, 10) < 9)
-        skip();
     const char *cpus = formatted("2,cores=256,sockets=%u,maxcpus=%u", room / 256, room);
     const char *far_cpu = formatted("max-x86_64-cpu,socket-id=%u,core-id=%u,thread-id=0", id / 256, id % 256);
     const char *log =
@@ -102,5 +98,8 @@ int main(void)
         cmocka_unit_test(cpus_start_in_x2apic_mode),
         cmocka_unit_test(x2apic_mode_is_entered_for_a_cpu_that_needs_it),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    /* The last two need QEMU 9, which has an x2APIC. cmocka 1.1.5 writes a skip as "not ok", so they are left out. */
+    const char *version = EXECUTE("qemu-system-x86_64", "--version")->output;
+    bool has_x2apic = g_ascii_strtoull(version + strcspn(version, "0123456789"), NULL, 10) >= 9;
+    return _cmocka_run_group_tests("tests", tests, G_N_ELEMENTS(tests) - (has_x2apic ? 0 : 2), NULL, NULL);
 }

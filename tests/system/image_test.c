@@ -103,11 +103,7 @@ static void mistakes_leave_the_old_image_alone(G_GNUC_UNUSED void **state)
 
 static void a_block_device_is_refused(G_GNUC_UNUSED void **state)
 {
-    /* No driver has the number 0, so this node leads to no disk. */
-    const char *node = scratch_path("disk");
-    if (mknod(node, S_IFBLK | 0600, 0) != 0)
-        skip();
-    const struct process *process = PMUTEST("image", "-o", node);
+    const struct process *process = PMUTEST("image", "-o", scratch_path("disk"));
     assert_status(process, 2);
     assert_contains(process->errors, "refusing to overwrite a block device");
 }
@@ -124,5 +120,7 @@ int main(void)
         cmocka_unit_test(mistakes_leave_the_old_image_alone),
         cmocka_unit_test(a_block_device_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    /* Only root can make the last test's device. No driver has the number 0, so it leads to no disk. */
+    bool has_device = mknod(scratch_path("disk"), S_IFBLK | 0600, 0) == 0;
+    return _cmocka_run_group_tests("tests", tests, G_N_ELEMENTS(tests) - !has_device, NULL, NULL);
 }
