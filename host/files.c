@@ -30,11 +30,11 @@ struct buffer {
 };
 
 /* GLib's own buffers abort when memory runs out. */
-static bool make_room(struct buffer *buffer)
+static bool make_room(struct buffer *buffer, size_t expected)
 {
     if (buffer->size < buffer->room)
         return true;
-    buffer->room = MAX(2 * buffer->room, 65536);
+    buffer->room = MAX(2 * buffer->room, expected ? expected + 1 : 65536);
     char *larger = g_try_realloc(buffer->bytes, buffer->room + 1);
     buffer->bytes = larger ? larger : buffer->bytes;
     return larger != NULL;
@@ -43,9 +43,10 @@ static bool make_room(struct buffer *buffer)
 static bool read_stream(FILE *stream, const char *path, size_t limit, struct buffer *buffer, GError **error)
 {
     struct stat status;
-    bool too_large = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size > limit;
+    size_t expected = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    bool too_large = expected > limit;
     while (!too_large && !feof(stream) && !ferror(stream)) {
-        if (!make_room(buffer))
+        if (!make_room(buffer, expected))
             return error_set(error, "%s: out of memory", path);
         size_t wanted = MIN(buffer->room - buffer->size, limit + 1 - buffer->size);
         buffer->size += fread(buffer->bytes + buffer->size, 1, wanted, stream);
@@ -79,7 +80,10 @@ char *file_read_text(const char *path, size_t limit, GError **error)
     if (!bytes)
         return NULL;
     size_t size;
-    const void *data = g_bytes_get_data(bytes, &size);
+    const char *data = g_bytes_get_data(bytes, &size);
+    /* Decoding would only copy a file that has no byte-order mark and no NUL, and a report may be very large. */
+    if (size && (unsigned char)data[0] < 0x80 && !memchr(data, '\0', size))
+        return g_bytes_unref_to_data(g_steal_pointer(&bytes), &size);
     return bytes_to_text(data, size, path, error);
 }
 

@@ -1,5 +1,6 @@
 #include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "core/report/report.h"
 #include "host/command.h"
@@ -74,10 +75,19 @@ static int run_command_line(char **argv)
     return dispatch(argv);
 }
 
+/* GLib would abort when it cannot get memory. */
+static void stop_on_error(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level, const char *message,
+                          G_GNUC_UNUSED void *context)
+{
+    fprintf(stderr, "pmutest: %s\n", strstr(message, "failed to allocate") ? "out of memory" : message);
+    _exit(OUTCOME_BAD_INPUT);
+}
+
 int main(int argc, char **argv)
 {
     /* All text is UTF-8 and all numbers are written one way, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, stop_on_error, NULL);
     int status = run_command_line(argc > 0 ? argv + 1 : argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         error_print("cannot write to standard output");
