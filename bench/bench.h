@@ -46,7 +46,10 @@ void print_missing(const char *label, const char *reason);
 const char *made_up_cases(unsigned count);
 const char *made_up_event_tree(unsigned events);
 const char *made_up_catalog(unsigned events);
-const char *made_up_report(unsigned cpus);
+const char *made_up_report(unsigned cpus, const char *fault); /* the fault may be NULL */
+
+/* A copy of a JSON file without its line breaks. The next call replaces it. */
+const char *on_one_line(const char *path);
 
 /* The sections. */
 void bench_suite(void);

@@ -42,8 +42,8 @@ void bench_growth(void)
     print_growth("check, 10,000 cases", check(MANY_CASES), check(MANY_CASES / 10));
     print_growth("run, 10,000 cases", run(MANY_CASES), run(MANY_CASES / 10));
     print_growth("catalog, 420,000 events", catalog(MANY_EVENTS), catalog(MANY_EVENTS / 10));
-    print_growth("report as HTML, 512 CPUs", report(made_up_report(MANY_CPUS), "html"),
-                 report(made_up_report(MANY_CPUS / 10), "html"));
+    print_growth("report as HTML, 512 CPUs", report(made_up_report(MANY_CPUS, NULL), "html"),
+                 report(made_up_report(MANY_CPUS / 10, NULL), "html"));
 }
 
 static void print_cost(const char *command, struct cost cost)
@@ -54,7 +54,7 @@ static void print_cost(const char *command, struct cost cost)
 static void time_commands(unsigned cases, unsigned events, unsigned cpus)
 {
     printf("\nEach command, on %u cases, %u events and a report of %u CPUs\n", cases, events, cpus);
-    const char *events_file = made_up_catalog(events), *report_file = made_up_report(cpus);
+    const char *events_file = made_up_catalog(events), *report_file = made_up_report(cpus, NULL);
     print_cost("catalog", catalog(events));
     print_cost("list", PMUTEST_COST(0, "list", "--events", events_file));
     print_cost("encode",
@@ -62,6 +62,8 @@ static void time_commands(unsigned cases, unsigned events, unsigned cpus)
     print_cost("check", check(cases));
     for (const char *const *format = WORDS("text", "tap", "junit", "html"); *format; format++)
         print_cost(g_strconcat("report --format ", *format, NULL), report(report_file, *format));
+    print_cost("report, of JSON on one line", report(on_one_line(report_file), "text"));
+    print_cost("report, of a run with a faulty counter", PMUTEST_COST(1, "report", made_up_report(cpus, "dead-pmc0")));
     print_cost("diff", PMUTEST_COST(0, "diff", report_file, report_file));
     print_cost("image", PMUTEST_COST(0, "image", "--cases", made_up_cases(cases), "--events", events_file, "-o",
                                      work_path("stick.img")));

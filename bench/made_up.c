@@ -71,14 +71,14 @@ static void append_for_cpu(json_t *list, json_t *original, const char *key, unsi
 }
 
 /* A real report of two CPUs, with the second one's results repeated for all the others. */
-const char *made_up_report(unsigned cpus)
+const char *made_up_report(unsigned cpus, const char *fault)
 {
-    static json_t *real;
-    if (!real) {
-        cost_once(0, WORDS("build/pmutest", "run", "--machine", "haswell", "--smp", "2", "--out", work_path("real")));
-        real = json_load_file(work_path("real/report.json"), 0, NULL);
-    }
-    json_t *report = json_deep_copy(real);
+    const char *folder = work_path(fault ? fault : "healthy"), *real = g_build_filename(folder, "report.json", NULL);
+    int status = fault ? 1 : 0;
+    if (!g_file_test(real, G_FILE_TEST_EXISTS))
+        cost_once(status, WORDS("build/pmutest", "run", "--machine", "haswell", "--smp", "2", "--out", folder,
+                                fault ? "--fault" : NULL, fault));
+    json_t *report = json_load_file(real, 0, NULL);
     json_t *described = json_object_get(report, "cpus"), *records = json_object_get(report, "records");
     json_t *summary = json_object_get(report, "summary");
     size_t real_records = json_array_size(records);
@@ -94,8 +94,17 @@ const char *made_up_report(unsigned cpus)
         }
     }
     /* Written again by pmutest, it has a line for each record, as the harness lays it out. */
-    const char *path = work_path(g_strdup_printf("%u-cpus.json", cpus));
-    rename(cost_once(0, WORDS("build/pmutest", "report", dump(report, "one-line.json"), "--format", "json")).output,
-           path);
+    const char *path = g_strdup_printf("%s/%u-cpus.json", folder, cpus);
+    rename(
+        cost_once(status, WORDS("build/pmutest", "report", dump(report, "one-line.json"), "--format", "json")).output,
+        path);
     return path;
+}
+
+const char *on_one_line(const char *path)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL))
+        give_up("cannot read %s", path);
+    return work_file("one-line.json", g_strdelimit(text, "\n", ' '));
 }
