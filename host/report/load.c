@@ -78,6 +78,9 @@ static struct saved_report *read_any(char *text, const char *name, GError **erro
         return read_log(&log, name, error);
     if (refusal)
         g_propagate_error(error, g_steal_pointer(&refusal));
+    else if (strstr(text, "\"pmutest-report\""))
+        error_set(error, "%s: a report that was reformatted must be alone in its file; remove the text around it",
+                  name);
     else
         error_set(error, "%s: holds no pmutest report, neither as JSON nor in a console log", name);
     return NULL;

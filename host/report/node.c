@@ -189,11 +189,11 @@ const struct node *node_element(const struct node *array, size_t index)
 double node_number(const struct node *node)
 {
     uint64_t whole;
-    if (node->kind != NODE_NUMBER)
+    if (!node->text.length)
         return node->kind == NODE_NULL ? NAN : 0;
     if (span_to_number(node->text, &whole))
         return (double)whole;
-    /* The source goes on with something that is no part of a number, or yajl would not have seen its end. */
+    /* Something that is no part of a number follows the text: a quote, or what told yajl that the number had ended. */
     return g_ascii_strtod(node->text.start, NULL);
 }
 

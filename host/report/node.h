@@ -54,8 +54,8 @@ static inline const struct node *node_member(const struct node *object, const ch
 
 const struct node *node_element(const struct node *array, size_t index);
 
-/* NAN for null, and 0 for what is no number. */
+/* Of a number, also in quotes. NAN for null, and otherwise 0. */
 double node_number(const struct node *node);
 
-/* Of a number that is not negative, or of text such as "0x1f"; otherwise 0. What is too large gives UINT64_MAX. */
+/* The same for "0x1f" and all 64 bits. What is negative gives 0, and what is too large UINT64_MAX. */
 uint64_t node_whole(const struct node *node);

@@ -38,7 +38,8 @@ void saved_check_ending(struct saved_report *report, const struct ending *ending
     if (!ending->is_present && running)
         problem = g_strdup_printf("the report is cut off; %.*s was running", PHRASE_SIZE, running);
     else if (!ending->is_present)
-        problem = g_strdup("the report is cut off before its first case");
+        problem =
+            g_strdup(tally_total(&found) ? "the report is cut off" : "the report is cut off before its first case");
     else if (!tally_equals(&found, &ending->tally))
         problem = g_strdup_printf("the report is damaged: its end says \"%s\", but its lines hold \"%s\"",
                                   tally_text(&ending->tally, stated_text), tally_text(&found, found_text));

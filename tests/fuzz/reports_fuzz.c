@@ -31,7 +31,10 @@ static void write_and_read_back(const struct saved_report *report, enum saved_fo
     saved_report_write(report, format, stream);
     g_assert(fclose(stream) == 0);
     struct saved_report *copy = parse(text, size);
-    g_assert(copy);
+    /* Writing adds up counts, which may then be past a limit. */
+    g_assert(copy || !is_small(report));
+    if (!copy)
+        return;
     g_assert(saved_report_outcome(copy) != OUTCOME_PASSED || saved_report_outcome(report) == OUTCOME_PASSED);
     g_assert(format != SAVED_JSON || saved_report_outcome(copy) == saved_report_outcome(report));
     (void)write_diff(report, copy, nowhere);

@@ -43,6 +43,17 @@ static void bad_usage_and_input_give_status_2(G_GNUC_UNUSED void **state)
     assert_status(PMUTEST("diff", fixture, scratch_path("absent")), 2);
 }
 
+static void running_out_of_memory_is_an_error(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) log = g_string_new("Start of pmutest report.  Version 1\n");
+    for (int i = 0; i < 128; i++)
+        g_string_append(log, " 50% alias.*  each of cpus 0-8191  pass 1\n");
+    const struct process *process =
+        EXECUTE("sh", "-c", "ulimit -v 30000 && exec build/pmutest report \"$0\"", scratch_file("large", log->str));
+    assert_status(process, 2);
+    assert_contains(process->errors, "out of memory");
+}
+
 static const struct process *prove(const struct made_up_report *made)
 {
     return EXECUTE("prove", "--exec", "cat", saved("report.tap", made, REPORT_TAP));
@@ -118,6 +129,7 @@ int main(void)
         cmocka_unit_test(the_status_is_that_of_the_run),
         cmocka_unit_test(earlier_reports_in_a_log_get_a_warning),
         cmocka_unit_test(bad_usage_and_input_give_status_2),
+        cmocka_unit_test(running_out_of_memory_is_an_error),
         cmocka_unit_test(prove_agrees_with_the_verdict),
         cmocka_unit_test(junit_counts_add_up),
         cmocka_unit_test(diff_exits_1_for_a_lost_pass),

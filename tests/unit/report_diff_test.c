@@ -38,11 +38,21 @@ static void any_two_formats_compare(G_GNUC_UNUSED void **state)
     }
 }
 
-static void a_name_beyond_ascii_pairs_with_its_logged_form(G_GNUC_UNUSED void **state)
+static void what_a_console_respells_is_no_change(G_GNUC_UNUSED void **state)
 {
-    const struct made_up_report *made = MADE_UP(.poison = "\xc2\xb5ops");
-    for (enum report_format format = 0; format < REPORT_FORMAT_COUNT; format++)
-        assert_contains(diff_of(json_of(made), made->formats[format], OUTCOME_PASSED), "No verdict changed.");
+    const struct made_up_report *made = MADE_UP(.poison = "\xc2\xb5ops\xae");
+    const char *spaced = replaced(json_of(made), "Example| == ", "\\0 \\\\t ");
+    for (enum report_format format = REPORT_TEXT; format <= REPORT_TAP; format++)
+        assert_contains(diff_of(spaced, made->formats[format], OUTCOME_PASSED), "failed.\n\nNo verdict changed.\n");
+    assert_contains(diff_of(json_of(made), replaced(json_of(made), "Example.u00b5", "Example?"), OUTCOME_PASSED),
+                    "\nMachine\n  A System ");
+}
+
+static void a_text_log_compares_after_it_became_tap(G_GNUC_UNUSED void **state)
+{
+    const struct made_up_report *made = MADE_UP(.cases = 6);
+    const char *tap = written_as(read_back(made->formats[REPORT_TEXT]), SAVED_TAP);
+    assert_contains(diff_of(json_of(made), tap, OUTCOME_PASSED), "No verdict changed.");
 }
 
 static void every_way_to_lose_a_pass_counts(G_GNUC_UNUSED void **state)
@@ -91,7 +101,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_two_formats_compare),
-        cmocka_unit_test(a_name_beyond_ascii_pairs_with_its_logged_form),
+        cmocka_unit_test(what_a_console_respells_is_no_change),
+        cmocka_unit_test(a_text_log_compares_after_it_became_tap),
         cmocka_unit_test(every_way_to_lose_a_pass_counts),
         cmocka_unit_test(a_gain_elsewhere_does_not_hide_a_loss),
         cmocka_unit_test(a_cut_off_baseline_proves_nothing),

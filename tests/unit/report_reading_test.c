@@ -78,6 +78,11 @@ static void noise_around_and_inside_a_log_changes_nothing(G_GNUC_UNUSED void **s
         assert_reads_as(replaced(log, " ", "\xc2\xa0"), made);
         assert_reads_as(replaced(log, "\n", "\n\n[SOL Session operational.  Use ~? for help]\n"), made);
         assert_reads_as(replaced(log, "^(.)", "[  12.345678] \\1"), made);
+        assert_reads_as(replaced(replaced(log, "^(.)", "[10.5 0.25]\t\\1"), "\\A((.*\n){4})", "\\1[9.5 0.5]\t\n"),
+                        made);
+        assert_reads_as(replaced(replaced(log, "^(.)", "Feb  1 100.5 \\1"), "\\AFeb  1 100", "Jan 31 99"), made);
+        assert_reads_as(replaced(log, "^(.)", "> \\1"), made);
+        assert_reads_as(replaced(log, "^(.)", "    \\1"), made);
         if (format != REPORT_TEXT)
             assert_reads_as(replaced(log, "(.{80})", "\\1\r\n"), made);
         EACH_FORMAT(other)
@@ -110,6 +115,13 @@ static void json_that_a_tool_rewrote_is_read(G_GNUC_UNUSED void **state)
     assert_string_equal(written_as(read_back(keep(json_dumps(document, JSON_INDENT(2) | JSON_SORT_KEYS))), SAVED_JSON),
                         original);
     assert_string_equal(written_as(read_back(keep(json_dumps(document, JSON_COMPACT))), SAVED_JSON), original);
+    const char *quoted = replaced(original, "\":([0-9.]+)", "\":\"\\1\"");
+    assert_string_equal(written_as(read_back(quoted), SAVED_JSON), original);
+
+    json_t *cpus = json_object_get(document, "cpus");
+    json_array_insert(cpus, 0, json_array_get(cpus, 1));
+    const char *logged = formatted("$ jq -c . report.json\n%s\n$", (char *)keep(json_dumps(document, JSON_COMPACT)));
+    assert_string_equal(written_as(read_back(logged), SAVED_JSON), original);
 }
 
 /* OUTCOME_BAD_INPUT where there is no report to be found. */
@@ -141,6 +153,20 @@ static void a_report_cut_off_anywhere_is_broken(G_GNUC_UNUSED void **state)
         assert_contains(written_as(report, SAVED_JUNIT), "<error message=\"BROKEN");
         EACH_FORMAT(to)
         assert_int_equal(saved_report_outcome(read_back(written_as(report, (enum saved_format)to))), OUTCOME_BROKEN);
+    }
+}
+
+static void rewritten_json_that_is_cut_off_keeps_its_results(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *document = json_loads(MADE_UP(.cases = 2, .is_brief = true)->formats[REPORT_JSON], 0, NULL);
+    const size_t layouts[] = {JSON_COMPACT, JSON_INDENT(1) | JSON_SORT_KEYS};
+    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
+        const char *text = keep(json_dumps(document, layouts[i]));
+        size_t whole = strlen(text);
+        for (size_t length = (size_t)(strstr(text, "harness") - text); length < whole;
+             length += length + 100 < whole ? 37 : 1)
+            assert_int_equal(outcome_of(text, length), OUTCOME_BROKEN);
+        assert_int_equal(saved_report_count(read_back(keep(g_strndup(text, whole - 1))), VERDICT_PASS), 2);
     }
 }
 
@@ -201,6 +227,8 @@ static void huge_counts_stay_folded(G_GNUC_UNUSED void **state)
     assert_contains(written_as(report, SAVED_JUNIT), "<testsuites name=\"pmutest\" tests=\"2\"");
     assert_string_equal(keep(saved_report_verdict(read_back(tap))),
                         "PASSED: 2000000000 results passed and none failed.");
+    const char *wordy = formatted("TAP version 13\nok 1 - %0999d cpu0\n# times 99999\n1..1\n", 0);
+    assert_int_equal(count_of(written_as(read_back(wordy), SAVED_TAP), "\nok "), 1);
 }
 
 static void a_refusal_keeps_its_message_and_status(G_GNUC_UNUSED void **state)
@@ -257,7 +285,36 @@ static void what_is_no_report_is_refused(G_GNUC_UNUSED void **state)
     assert_refused("BdsDxe: failed to load Boot0001\n", "file: holds no pmutest report");
     assert_refused("{\"a\": 1}", "not a pmutest report");
     assert_refused("{\n  \"format\": \"pmutest-report\",\n  oops", "file:3:");
+    assert_refused("```\n{\"format\": \"pmutest-report\"}\n```", "remove the text around it");
+    assert_refused("{\"version\":1,\"format\":\"pmutest-report\"}\n{}", "file:2:1: more follows");
     assert_refused(replaced(MADE_UP(.cases = 1)->formats[REPORT_JSON], "\"version\":1", "\"version\":2"), "version 2");
+}
+
+#define JSON_START "{\"format\":\"pmutest-report\",\"version\":1,\"cpus\":["
+#define TEXT_START "Start of pmutest report.  Version 1\n"
+
+static const char *repeated(const char *start, const char *part, size_t count)
+{
+    GString *text = g_string_new(start);
+    while (count--)
+        g_string_append(text, part);
+    return keep(g_string_free(text, false));
+}
+
+static void what_is_past_a_limit_is_refused_with_its_place(G_GNUC_UNUSED void **state)
+{
+    assert_int_equal(saved_report_count(read_back("TAP version 13\nok 1 - a cpu8191\n"), VERDICT_PASS), 1);
+    assert_refused("boot\r\nTAP version 13\r\n\r\nok 1 - a cpu8192\r\n", "file:4: past the limit of 8192 CPUs");
+    assert_refused(TEXT_START " 5% a.*  each of cpus 1-4294967297  pass 1\n", "file:2: past the limit of 8192 CPUs");
+    assert_refused(JSON_START "\n{\"number\":8192,\"apic_id\":1}\n", "file:2: past the limit of 8192 CPUs");
+    assert_refused(JSON_START "],\"records\":[{\"cpu\":1e30,\"verdict\":\"pass\"}]}", "file:1:89: past the limit");
+    assert_refused(TEXT_START " 5% a  pass 2000000001\n", "results in one count");
+    assert_refused(repeated(TEXT_START, " 5% a.*  each of cpus 0-8191  pass 1\n", 129), "counts in a text log");
+    assert_refused(repeated(TEXT_START, "CPU         a\n", 50001), "lines about the machine");
+    assert_refused(repeated(TEXT_START "note: ", "12345678", 131073), "bytes in one text");
+    assert_refused(repeated(JSON_START, "[", 31), "file:1:78: past the limit of 32 levels");
+    assert_refused(repeated(JSON_START "\n{\"a\":", "[", 32), "file:2: past the limit of 32 levels");
+    assert_refused(repeated(JSON_START "[", "0,", 1000000), "values in one record");
 }
 
 int main(void)
@@ -269,6 +326,7 @@ int main(void)
         cmocka_unit_test(utf16_is_read),
         cmocka_unit_test(json_that_a_tool_rewrote_is_read),
         cmocka_unit_test(a_report_cut_off_anywhere_is_broken),
+        cmocka_unit_test(rewritten_json_that_is_cut_off_keeps_its_results),
         cmocka_unit_test(damage_never_makes_a_pass),
         cmocka_unit_test(an_earlier_pass_does_not_stand_in_for_a_damaged_report),
         cmocka_unit_test(tap_without_comments_goes_by_its_plan),
@@ -276,6 +334,7 @@ int main(void)
         cmocka_unit_test(a_refusal_keeps_its_message_and_status),
         cmocka_unit_test(hostile_text_stays_text),
         cmocka_unit_test(what_is_no_report_is_refused),
+        cmocka_unit_test(what_is_past_a_limit_is_refused_with_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
