@@ -50,7 +50,7 @@ struct cpu {
 
     struct execution *execution;
     struct lanes *lanes;
-    uint64_t waits;            /* rounds of the present wait, in instrumented code */
+    uint64_t waits;            /* rounds of waiting loops, in instrumented code */
     bool touched[DEVICES_MAX]; /* kept by the first CPU that shares the device's state */
 };
 

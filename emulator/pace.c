@@ -78,6 +78,11 @@ static bool round_is_complete(struct cpu *cpu)
     return true;
 }
 
+void pace_wait(void)
+{
+    g_usleep(POLL);
+}
+
 bool pace_begin(struct cpu *cpu)
 {
     /* Two rounds, since a CPU may answer the first from a PAUSE that it reached before its orders came. */
@@ -112,7 +117,7 @@ enum trap_result pace_pause(struct cpu *cpu)
     if (pace->tsc_reads != pace->usual_tsc_reads)
         pace->pauses = 0;
     if ((pace->pauses < OPENING_ROUNDS || pace->pauses % PAUSES_BETWEEN_ROUNDS == 0) && !round_is_complete(cpu)) {
-        g_usleep(POLL);
+        pace_wait();
         return TRAP_AGAIN;
     }
     pace->usual_tsc_reads = pace->tsc_reads;

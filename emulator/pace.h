@@ -26,6 +26,9 @@ struct pace {
 bool pace_begin(struct cpu *cpu);
 void pace_end(struct cpu *leader);
 
+/* Gives the others time to answer. Hold no lock. */
+void pace_wait(void);
+
 /* At every PAUSE, with no lock held. Returns TRAP_AGAIN while a round is open, and else TRAP_PASS. */
 enum trap_result pace_pause(struct cpu *cpu);
 

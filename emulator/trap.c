@@ -13,7 +13,6 @@
 #define MSR_TSC_AUX 0xc0000103u
 enum { MSR_TSC = 0x10, CR4_TSD = 1 << 2, CR4_PCE = 1 << 8 };
 enum { ROUNDS_PER_YIELD = 8, COUNTED_ROUNDS_PER_YIELD = 4096 };
-enum { LONG_WAIT_ROUNDS = 2048, ROUNDS_PER_NAP = 64, NAP_MICROSECONDS = 200 };
 
 static enum trap_result result_of(enum access access)
 {
@@ -22,7 +21,7 @@ static enum trap_result result_of(enum access access)
                                                [ACCESS_FAULT] = TRAP_GENERAL_PROTECTION,
                                                [ACCESS_AGAIN] = TRAP_AGAIN};
     if (access == ACCESS_AGAIN)
-        sched_yield();
+        pace_wait();
     return results[access];
 }
 
@@ -75,7 +74,6 @@ static enum trap_result run_wrmsr(struct cpu *cpu)
         return TRAP_PASS;
     if (ecx(cpu) == MSR_TSC_AUX)
         cpu->tsc_aux = (uint32_t)registers[RAX];
-    cpu->waits = 0;
     disturbance_delay_write(cpu);
     return result_of(devices_write(cpu, ecx(cpu), registers[RDX] << 32 | (uint32_t)registers[RAX]));
 }
@@ -108,18 +106,11 @@ static enum trap_result run_hlt(struct cpu *cpu)
     return TRAP_PASS;
 }
 
-/* A spinning CPU gives its host core to the one that it waits for, and after a while to other programs too. */
+/* A spinning CPU gives its host core to the one that it waits for. */
 static void make_way(struct cpu *cpu, bool counting)
 {
-    if (!cpu_at(1) || cpu->pace.leads)
-        return;
-    cpu->waits++;
-    if (!counting && cpu->waits > LONG_WAIT_ROUNDS) {
-        if (cpu->waits % ROUNDS_PER_NAP == 0)
-            g_usleep(NAP_MICROSECONDS);
-    } else if (cpu->waits % (counting ? COUNTED_ROUNDS_PER_YIELD : ROUNDS_PER_YIELD) == 0) {
+    if (cpu_at(1) && !cpu->pace.leads && ++cpu->waits % (counting ? COUNTED_ROUNDS_PER_YIELD : ROUNDS_PER_YIELD) == 0)
         sched_yield();
-    }
 }
 
 static enum trap_result run_pause(struct cpu *cpu)

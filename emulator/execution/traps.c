@@ -3,14 +3,11 @@
 /* The most instructions in one round of a loop that waits. */
 enum { SPIN_LOOP_MAX = 16384 };
 
-static void note_wait(struct cpu *cpu)
+static void note_wait(struct execution *execution)
 {
-    struct execution *execution = cpu->execution;
     uint64_t since = execution->totals.instructions - execution->instructions_at_wait;
     if (since <= SPIN_LOOP_MAX)
         execution->totals.spinning += since;
-    else
-        cpu->waits = 0;
     execution->instructions_at_wait = execution->totals.instructions;
 }
 
@@ -40,7 +37,7 @@ enum trap_result execution_trap(struct cpu *cpu, const struct instruction *instr
     if (execution->work.block == block)
         execution_retire(cpu, instruction->index, execution->last_trap_ip);
     if (instruction->trap->waits)
-        note_wait(cpu);
+        note_wait(execution);
     pmi_deliver_echo(cpu);
     pmi_deliver(cpu);
 

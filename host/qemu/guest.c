@@ -13,6 +13,7 @@ enum { CONSOLE, MESSAGES, STREAMS };
 
 /* How long a guest that is finished may go on writing, as a crashed firmware does its registers. */
 static const double LAST_WORDS_SECONDS = 0.5;
+static const double EXIT_SECONDS = 2;
 
 /*
  * A process group of its own lets one signal end a wrapper script together with its QEMU. The lifeline is a pipe that
@@ -67,6 +68,11 @@ static bool relay(struct watch *watch, int milliseconds)
     return true;
 }
 
+static bool is_closed(const struct watch *watch)
+{
+    return watch->streams[CONSOLE].fd < 0 && watch->streams[MESSAGES].fd < 0;
+}
+
 static bool check_limits(const struct watch *watch, GError **error)
 {
     const struct guest *guest = watch->guest;
@@ -92,8 +98,7 @@ static bool check_exit(const siginfo_t *end, GError **error)
 static bool await_end(struct watch *watch, GError **error)
 {
     for (;;) {
-        bool closed = watch->streams[CONSOLE].fd < 0 && watch->streams[MESSAGES].fd < 0;
-        bool heard = relay(watch, closed ? 1 : POLL_MILLISECONDS);
+        bool heard = relay(watch, is_closed(watch) ? 1 : POLL_MILLISECONDS);
         siginfo_t end = {0};
         if (waitid(P_PID, (id_t)watch->pid, &end, WEXITED | WNOHANG | WNOWAIT) != 0)
             return error_from_errno(error, "cannot wait for QEMU");
@@ -125,13 +130,24 @@ static bool start(struct watch *watch, GError **error)
     return started;
 }
 
+/* An orderly exit writes the emulator's statistics, and removes QEMU's sockets. Its remark on the signal is dropped. */
+static void ask_to_exit(struct watch *watch)
+{
+    relay(watch, 0);
+    size_t said = watch->messages->len;
+    kill(-watch->pid, SIGTERM);
+    for (double deadline = seconds_now() + EXIT_SECONDS; !is_closed(watch) && seconds_now() < deadline;)
+        relay(watch, POLL_MILLISECONDS);
+    g_string_truncate(watch->messages, said);
+}
+
 static void stop(struct watch *watch)
 {
+    ask_to_exit(watch);
     kill(-watch->pid, SIGKILL);
     close(watch->lifeline);
     waitpid(watch->pid, NULL, 0);
-    while (relay(watch, 0))
-        continue;
+    relay(watch, 0);
     for (int i = 0; i < STREAMS; i++)
         if (watch->streams[i].fd >= 0)
             close(watch->streams[i].fd);

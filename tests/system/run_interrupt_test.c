@@ -118,6 +118,15 @@ static void a_pager_that_reads_nothing_does_not_hold_the_run(G_GNUC_UNUSED void 
     assert_interrupted(run, "report.tap");
 }
 
+static void qemu_may_tidy_up_but_not_stay(G_GNUC_UNUSED void **state)
+{
+    const char *script = "trap 'echo tidied' TERM; echo $$ >\"$STARTED\"; while :; do sleep 0.1; done";
+    struct running run = start("stubborn", "qemu-system-x86_64", script, ARGUMENTS("-m", "haswell"));
+    kill(run.pid, SIGINT);
+    assert_clean_death(run, SIGINT);
+    assert_contains(contents_of(formatted("%s/console.log", run.folder)), "tidied");
+}
+
 /* A terminal sends Ctrl-C to the whole group. No further machine may begin, or the script would hang. */
 static void ctrl_c_while_the_medium_is_built_ends_every_machine(G_GNUC_UNUSED void **state)
 {
@@ -136,6 +145,7 @@ int main(void)
         cmocka_unit_test(a_kill_leaves_no_qemu_and_no_older_report),
         cmocka_unit_test(a_closed_pipe_ends_the_run),
         cmocka_unit_test(a_pager_that_reads_nothing_does_not_hold_the_run),
+        cmocka_unit_test(qemu_may_tidy_up_but_not_stay),
         cmocka_unit_test(ctrl_c_while_the_medium_is_built_ends_every_machine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
