@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Runs on another CPU, on a stack of 96 KiB, and may call no service of the platform. */
+/* Runs on another CPU, on a stack of 40 KiB, and may call no service of the platform. */
 typedef void cpu_work(void *context, unsigned cpu);
 
 struct platform {

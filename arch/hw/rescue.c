@@ -8,9 +8,9 @@
 
 /*
  * The PI specification promises other CPUs no size of stack: EDK II's default is 32 KiB, and its Xeon boards set 4 KiB.
- * The deepest input needs about 60 KiB. The reserve is no smaller than the largest frame that the build allows.
+ * The deepest input needs about 20 KiB. The reserve is no smaller than the largest frame that the build allows.
  */
-enum { STACK_SIZE = 96 * 1024, STACK_RESERVE = 8 * 1024, MISHAP_SIZE = 120 };
+enum { STACK_SIZE = 48 * 1024, STACK_RESERVE = 8 * 1024, MISHAP_SIZE = 120 };
 
 struct net {
     uintptr_t recovery; /* the stack pointer to go back to, or 0 */

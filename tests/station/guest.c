@@ -155,7 +155,7 @@ static void be_rescued(struct station *station)
     for (unsigned cpu = 0; cpu < 3; cpu++)
         if (!rescue_run(fault_outside_any_guard, station, cpu))
             say("%.13s\n", rescue_mishap_of(cpu));
-    for (size_t frames = 20; frames <= 23; frames += 3)
+    for (size_t frames = 8; frames <= 11; frames += 3)
         say("%zu frames: %s\n", frames, rescue_run(fill_the_stack, &(size_t){frames}, 2) ? "fit" : rescue_mishap_of(2));
     station_enter(station);
 }

@@ -64,6 +64,21 @@ static void too_little_memory_is_named(G_GNUC_UNUSED void **state)
     }
 }
 
+/* There is room for one run, and not for two. */
+static void a_rerun_reuses_the_memory(G_GNUC_UNUSED void **state)
+{
+    struct guest *guest = guest_start(
+        GUEST_BIOS, "haswell", "",
+        ARGUMENTS("-m", "14", "-kernel", "build/pmutest.elf", "-append", "countdown=0 only=count.instructions"));
+    for (unsigned run = 0; run < 3; run++) {
+        assert_contains(guest_await(guest, "power off "), "PASSED");
+        guest_type(guest, "m");
+        guest_await(guest, "Options: ");
+        guest_type(guest, "\r");
+    }
+    guest_cut_power(guest);
+}
+
 /* Boots two CPUs and one more with this APIC ID, in a machine with room for so many. */
 static void assert_wide_id_starts(unsigned id, unsigned room)
 {
@@ -95,6 +110,7 @@ int main(void)
         cmocka_unit_test(an_exception_on_another_cpu_loses_that_cpu),
         cmocka_unit_test(the_deepest_metric_fits_every_stack),
         cmocka_unit_test(too_little_memory_is_named),
+        cmocka_unit_test(a_rerun_reuses_the_memory),
         cmocka_unit_test(cpus_start_in_x2apic_mode),
         cmocka_unit_test(x2apic_mode_is_entered_for_a_cpu_that_needs_it),
     };

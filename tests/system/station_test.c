@@ -18,7 +18,7 @@ static void check_guest(unsigned width, const char *cpu, const char *task_regist
     assert_contains(said, width == 64 ? "noted: #PF in the workload user\n" : "noted: #UD in the workload avx\n");
     assert_contains(said, "1 armed, 1 stray\n0xf3 is kept for the firmware, 1 still waits\n");
     assert_contains(said, "cpu0 took #DE\ncpu1 took #DE\ncpu2 took #DE\n");
-    assert_contains(said, "20 frames: fit\n23 frames: cpu2 ran out of stack\n");
+    assert_contains(said, "8 frames: fit\n11 frames: cpu2 ran out of stack\n");
     assert_contains(said, formatted("task register %s\n", task_register));
     assert_lacks(said, "changed");
 }
