@@ -10,6 +10,9 @@
 /* The report of a 256-CPU machine takes about 35 MiB. */
 enum { DEFAULT_MEBIBYTES = 128, SMALLEST_MEBIBYTES = 32, LARGEST_MEBIBYTES = 4096 };
 
+/* For GRUB and the three builds of the harness. */
+enum { HARNESS_MEBIBYTES = 8 };
+
 struct request {
     char *output, *cases, *events, *key, *certificate;
     int mebibytes;
@@ -79,10 +82,20 @@ static bool fill_volume(const struct request *request, const char *volume, GErro
     return done;
 }
 
+static bool check_room(const struct request *request, GError **error)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < request->inputs.file_count; i++)
+        size += g_bytes_get_size(request->inputs.files[i].contents);
+    size_t needed = (size >> 20) + HARNESS_MEBIBYTES;
+    return needed <= (size_t)request->mebibytes ||
+           error_set(error, "these files need a --size of at least %zu", needed);
+}
+
 static bool write_image(const struct request *request, GError **error)
 {
     unsigned mebibytes = (unsigned)request->mebibytes;
-    g_autoptr(MemoryFile) disk = disk_new(mebibytes, error);
+    g_autoptr(MemoryFile) disk = check_room(request, error) ? disk_new(mebibytes, error) : NULL;
     if (!disk)
         return false;
     g_autofree char *volume = g_strdup_printf("%s@@%d", disk->path, DISK_PARTITION_START);

@@ -98,6 +98,9 @@ static void mistakes_leave_the_old_image_alone(G_GNUC_UNUSED void **state)
         assert_contains(process->errors, rows[i][2]);
     }
     assert_status(PMUTEST("image", "-o", old, "--sign-key", bad, "--sign-cert", bad), 2);
+    const char *large = scratch_file("large.case", formatted("[count.a]\nevent.a = instructions\nexpect = a > 0\n%s",
+                                                             (char *)keep(g_strnfill(25 << 20, '\n'))));
+    assert_contains(PMUTEST("image", "-o", old, "--size", "32", "--cases", large)->errors, "--size of at least 33");
     assert_string_equal(contents_of(old), "old");
 }
 

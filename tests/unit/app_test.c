@@ -21,7 +21,7 @@ static struct {
     size_t memory_used;   /* in the latest run */
 } runs;
 
-static jmp_buf *net;
+static jmp_buf recovery;
 
 static void report_case(struct report *report, const char *name)
 {
@@ -59,7 +59,7 @@ enum outcome run_suite(const struct run_request *request)
         if (g_strcmp0(test->name, runs.watch) == 0)
             runs.watched_file = fake_get("reports\\machine-001.json");
         if (g_strcmp0(test->name, runs.crash_at) == 0)
-            longjmp(*net, 1);
+            longjmp(recovery, 1);
         report_case(request->report, test->name);
     }
     return report_end(request->report);
@@ -82,8 +82,6 @@ static bool prepare(G_GNUC_UNUSED allocator *allocate, G_GNUC_UNUSED unsigned cp
 
 static bool run_rescued(cpu_work *work, void *context, unsigned cpu)
 {
-    jmp_buf recovery;
-    net = &recovery;
     if (setjmp(recovery))
         return false;
     work(context, cpu);
