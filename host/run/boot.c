@@ -116,12 +116,14 @@ static struct saved_report *run_guest(struct boot *boot, struct listener *listen
 /* Ctrl-C also reaches the programs that build the medium, and their failure is then no fault of the user's input. */
 static struct saved_report *run_unless_interrupted(struct boot *boot, struct listener *listener, GError **error)
 {
-    struct saved_report *report = interrupt_check(NULL) ? run_guest(boot, listener, error) : NULL;
     g_autoptr(GError) interruption = NULL;
-    if (report || interrupt_check(&interruption))
-        return report;
-    g_clear_error(error);
-    report = saved_report_new();
+    if (interrupt_check(&interruption)) {
+        struct saved_report *report = run_guest(boot, listener, error);
+        if (report || interrupt_check(&interruption))
+            return report;
+        g_clear_error(error);
+    }
+    struct saved_report *report = saved_report_new();
     saved_report_add_breakage(report, interruption->message);
     return report;
 }
