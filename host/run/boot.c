@@ -124,6 +124,7 @@ static struct saved_report *run_unless_interrupted(struct boot *boot, struct lis
         g_clear_error(error);
     }
     struct saved_report *report = saved_report_new();
+    g_assert(report);
     saved_report_add_breakage(report, interruption->message);
     return report;
 }
