@@ -43,6 +43,11 @@ void cpu_recognise(struct cpu *cpu)
     adopt(cpu, row);
 }
 
+static bool ends_word(char character)
+{
+    return character == ' ' || character == '\t' || character == ',' || character == '\0';
+}
+
 /* Whether a list of words holds the word, which is in lower case. */
 static bool list_has(const char *list, const char *word)
 {
@@ -51,7 +56,7 @@ static bool list_has(const char *list, const char *word)
         while (word[matched] && (list[matched] | ' ') == word[matched])
             matched++;
         size_t length = matched;
-        while (list[length] && !strchr(" \t,", list[length]))
+        while (!ends_word(list[length]))
             length++;
         if (length == matched && !word[matched])
             return true;

@@ -49,6 +49,8 @@ struct pebs_abilities {
 struct generation {
     const char *name;
     bool smi_counter, load_latency_filter, frontend_filter; /* which of these registers it has */
+    bool needs_reset_sequence;                              /* errata AAK100, AAP53 and BD53 */
+    bool tsx_may_take_counter;                              /* with the microcode that offers TSX_FORCE_ABORT */
     enum reference_clock reference_clock;
     unsigned slots;                       /* top-down slots in a cycle; 0 if unknown */
     const struct constraint *constraints; /* NULL if any event may go anywhere */

@@ -1,6 +1,7 @@
 #include "arch/hw/drivers/workarounds.h"
 
 #include "arch/hw/access.h"
+#include "arch/model/generation.h"
 #include "arch/model/perfevtsel.h"
 
 enum { MSR_TSX_FORCE_ABORT = 0x10f, COUNTER_USED_BY_TSX = 3 };
@@ -42,8 +43,8 @@ void work_around_errata(struct station *station, struct counter counter)
     const struct cpu *cpu = station->cpu;
     if (counter.bank != BANK_GENERAL || !cpu_has(cpu, FACT_BARE_METAL))
         return;
-    if (cpu_is(cpu, "nehalem westmere"))
+    if (generation_of(cpu)->needs_reset_sequence)
         reset_nehalem_counters(station);
-    if (counter.index == COUNTER_USED_BY_TSX && cpu_is(cpu, "skylake"))
+    if (counter.index == COUNTER_USED_BY_TSX && generation_of(cpu)->tsx_may_take_counter)
         take_counter_from_tsx(station);
 }

@@ -108,6 +108,7 @@ const struct generation core_generations[] = {
     },
     {
         .name = "nehalem",
+        .needs_reset_sequence = true,
         .smi_counter = true,
         .load_latency_filter = true,
         .reference_clock = REFERENCE_BASE_CLOCK,
@@ -118,6 +119,7 @@ const struct generation core_generations[] = {
     },
     {
         .name = "westmere",
+        .needs_reset_sequence = true,
         .smi_counter = true,
         .load_latency_filter = true,
         .reference_clock = REFERENCE_BASE_CLOCK,
@@ -172,6 +174,7 @@ const struct generation core_generations[] = {
     },
     {
         .name = "skylake",
+        .tsx_may_take_counter = true,
         .smi_counter = true,
         .load_latency_filter = true,
         .frontend_filter = true,
