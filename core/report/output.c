@@ -84,6 +84,8 @@ uint32_t next_character(const char **text)
 
 char next_printable(const char **text)
 {
+    if (**text >= ' ' && **text <= '~')
+        return *(*text)++;
     uint32_t character = next_character(text);
     return (char)(character < ' ' ? ' ' : character > '~' ? '?' : character);
 }
@@ -139,7 +141,8 @@ void output_wrapped(struct output *output, const char *text, size_t width)
         while (length--) {
             if (output->column >= width)
                 output_character(output, '\n');
-            output_pad(output, indent, 0);
+            if (!output->column)
+                output_pad(output, indent, 0);
             output_character(output, next_printable(&text));
         }
     }

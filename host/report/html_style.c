@@ -8,7 +8,7 @@ const char html_style[] =
     "body{font:14px/1.45 system-ui,sans-serif;color:var(--ink);background:var(--page);max-width:1180px;margin:0 auto;"
     "padding:20px;overflow-wrap:anywhere}\n"
     "h1{font-size:30px;margin:0}h2{font-size:18px;margin:30px 0 8px}h3{font-size:14px;margin:0}p{margin:6px 0}\n"
-    "a{color:inherit}pre,code,.name{font:12.5px/1.45 ui-monospace,monospace}.dim,th,dt{color:var(--dim)}\n"
+    "pre,code,.name{font:12.5px/1.45 ui-monospace,monospace}.dim,th,dt{color:var(--dim)}\n"
     "pre{margin:6px 0;padding:10px;background:var(--panel);overflow-x:auto}\n"
     ".pass{--tone:#1a7f37}.fail{--tone:#cf222e}.known{--tone:#8250df}.unproven{--tone:#9a6700}.skip{--tone:#6e7781}\n"
     "header{background:var(--tone);color:#fff;padding:18px 22px;border-radius:8px;font-size:16px}\n"

@@ -8,13 +8,15 @@ static bool is_plain(char character)
     return (character >= ' ' && character <= '~' && !is_special) || character == '\n';
 }
 
-void markup_text(FILE *stream, const char *text)
+static void markup_text(FILE *stream, const char *text)
 {
     while (*text) {
-        if (is_plain(*text)) {
-            (void)putc_unlocked(*text++, stream);
-            continue;
-        }
+        const char *start = text;
+        while (is_plain(*text))
+            text++;
+        (void)fwrite_unlocked(start, 1, (size_t)(text - start), stream);
+        if (!*text)
+            return;
         /* XML 1.0 allows most control characters in no form at all, and HTML reads 0x80 to 0x9f as Windows-1252. */
         uint32_t character = next_character(&text);
         bool is_allowed = !g_unichar_iscntrl(character) && character != 0xfffe && character != 0xffff;

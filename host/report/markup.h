@@ -6,10 +6,10 @@
 void write_junit(const struct saved_report *saved, const struct report *replayed, FILE *stream);
 void write_html(const struct saved_report *saved, const struct report *replayed, FILE *stream);
 
-/* Writes anyone's text so that it stays text, in an element or a quoted attribute of XML or HTML. */
-void markup_text(FILE *stream, const char *text);
-
-/* Like fprintf, with only %s, %u, %zu and %g. Each %s goes through markup_text(). */
+/*
+ * Like fprintf, with only %s, %u, %zu and %g. A %s takes anyone's text, and it stays text in an element or a quoted
+ * attribute of XML or HTML.
+ */
 PRINTF_LIKE(2, 3) void markup_format(FILE *stream, const char *format, ...);
 
 /* Writes result_write_in_full() as text. */

@@ -30,6 +30,16 @@ static void explain_latest(struct prose *prose, struct record *record, const cha
     saved_change_result(prose->report, record, &result);
 }
 
+static void read_remark(struct prose *prose, const char *label, const char *text)
+{
+    if (g_str_equal(label, remark_name(REMARK_NOTE)))
+        saved_add_remark(prose->report, REMARK_NOTE, text);
+    else if (g_str_equal(label, remark_name(REMARK_BREAKAGE)))
+        saved_add_remark(prose->report, REMARK_BREAKAGE, text);
+    else if (g_str_equal(label, remark_name(REMARK_REFUSAL)))
+        prose->refusal = saved_text(prose->report, text);
+}
+
 static void end_field(struct prose *prose)
 {
     const char *label = prose->field.label, *text = prose->field.text->str;
@@ -40,9 +50,8 @@ static void end_field(struct prose *prose)
         failure_read_field(prose->report, &prose->failure_so_far, label, text);
     if (prose->field.kind == FIELD_VERDICT && verdict_from_name(span_of(label), &verdict) && prose->latest[verdict])
         explain_latest(prose, prose->latest[verdict], text);
-    for (enum remark kind = 0; kind < REMARK_COUNT && prose->field.kind == FIELD_REMARK; kind++)
-        if (g_str_equal(label, remark_name(kind)))
-            saved_add_remark(prose->report, kind, text);
+    if (prose->field.kind == FIELD_REMARK)
+        read_remark(prose, label, text);
     prose->field.kind = FIELD_NONE;
 }
 
@@ -129,6 +138,8 @@ void prose_finish(struct prose *prose)
     struct saved_report *report = prose->report;
     prose_set_failure(prose, NULL);
     g_string_free(prose->field.text, true);
+    if (prose->refusal && prose->ending.status == OUTCOME_BAD_INPUT)
+        saved_add_remark(report, REMARK_REFUSAL, prose->refusal);
     if (!report->setup.description)
         saved_add_line(report, LABEL_CPU, "not in the log");
 

@@ -9,6 +9,7 @@ struct prose {
     struct saved_report *report;
     bool has_start, is_past_machine;
     struct ending ending;
+    const char *refusal; /* the latest "error:", which a boot loader prints too */
 
     /* The reader of the format sets these: the results to which a line such as "skip: why" would belong. */
     struct record *latest[VERDICT_COUNT];

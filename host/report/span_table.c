@@ -6,9 +6,11 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 32;
 }
 
-guint hash_bytes(const void *bytes, size_t length)
+static guint hash_span(const void *key)
 {
-    const unsigned char *rest = bytes;
+    const struct span *span = key;
+    const unsigned char *rest = (const unsigned char *)span->start;
+    size_t length = span->length;
     uint64_t hash = length, word;
     for (; length >= sizeof word; rest += sizeof word, length -= sizeof word) {
         memcpy(&word, rest, sizeof word);
@@ -17,12 +19,6 @@ guint hash_bytes(const void *bytes, size_t length)
     for (word = 0; length > 0; length--)
         word = word << 8 | *rest++;
     return (guint)mix(hash, word);
-}
-
-static guint hash_span(const void *key)
-{
-    const struct span *span = key;
-    return hash_bytes(span->start, span->length);
 }
 
 static gboolean spans_equal(const void *left_key, const void *right_key)
