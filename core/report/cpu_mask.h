@@ -15,7 +15,7 @@ void cpu_mask_remove(struct cpu_mask *mask, unsigned cpu);
 unsigned cpu_mask_next(const struct cpu_mask *mask, unsigned from);
 
 #define FOR_EACH_CPU(cpu, mask) \
-    for (unsigned cpu = cpu_mask_next(mask, 0); (cpu) < CPU_LIMIT; (cpu) = cpu_mask_next(mask, (cpu) + 1))
+    for (unsigned(cpu) = cpu_mask_next(mask, 0); (cpu) < CPU_LIMIT; (cpu) = cpu_mask_next(mask, (cpu) + 1))
 
 /* Moves members from the set to the list until the buffer is full. False if the set was empty. */
 bool cpu_mask_take_list(struct cpu_mask *mask, char *buffer, size_t size);

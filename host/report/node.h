@@ -18,7 +18,7 @@ struct node {
 };
 
 #define FOR_EACH_NODE(child, parent) \
-    for (const struct node *child = (parent) + 1; (child) < (parent) + (parent)->size; (child) += (child)->size)
+    for (const struct node *(child) = (parent) + 1; (child) < (parent) + (parent)->size; (child) += (child)->size)
 
 enum parse_end { PARSE_WHOLE, PARSE_CUT_OFF, PARSE_BROKEN, PARSE_PAST_LIMIT };
 

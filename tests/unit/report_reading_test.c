@@ -148,7 +148,8 @@ static void a_report_cut_off_anywhere_is_broken(G_GNUC_UNUSED void **state)
         assert_string_equal(keep(saved_report_verdict(report)),
                             "BROKEN: the report is cut off; counter.case-3 was running");
         assert_in_range(saved_report_count(report, VERDICT_PASS), 3, 4);
-        assert_int_equal(saved_report_outcome(read_back(formatted("%s\nerror: no such device\n", cut))), OUTCOME_BROKEN);
+        assert_int_equal(saved_report_outcome(read_back(formatted("%s\nerror: no such device\n", cut))),
+                         OUTCOME_BROKEN);
         assert_contains(written_as(report, SAVED_TAP), "\nBail out! BROKEN");
         assert_lacks(written_as(report, SAVED_TAP), "\n1..");
         assert_contains(written_as(report, SAVED_JUNIT), "<error message=\"BROKEN");
