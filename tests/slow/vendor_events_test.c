@@ -1,13 +1,13 @@
-/* Published event files, which `make test-events` names in LINUX_EVENTS and PERFMON. Without them it is skipped. */
+/* Published event files, which `make test-events` names in LINUX_EVENTS and PERFMON. Their tests need them. */
+#include <stdio.h>
+
 #include "tests/support/libpfm.h"
 #include "tests/support/run.h"
 
 static const char *tree_named(const char *variable)
 {
     const char *tree = g_getenv(variable);
-    if (!tree || !*tree)
-        skip();
-    return tree;
+    return tree && *tree ? tree : NULL;
 }
 
 /* The only differences from libpfm4 4.13 are those on which it and Intel are known to disagree. */
@@ -75,14 +75,27 @@ static void the_sweep_proves_a_hundred_haswell_events(G_GNUC_UNUSED void **state
     assert_true(instructions > 0 && instructions < 5e9);
 }
 
+/* A test without its source is left out, since prove takes cmocka's skip() for a failure. */
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(libpfm4_agrees_with_linux),
-        cmocka_unit_test(libpfm4_agrees_with_intel),
-        cmocka_unit_test(arm64_models_are_found),
-        cmocka_unit_test(the_lost_ext_sel_bits_are_found),
-        cmocka_unit_test(the_sweep_proves_a_hundred_haswell_events),
+    bool has_linux = tree_named("LINUX_EVENTS"), has_intel = tree_named("PERFMON");
+    const struct {
+        bool has_source;
+        struct CMUnitTest test;
+    } all[] = {
+        {has_linux, cmocka_unit_test(libpfm4_agrees_with_linux)},
+        {has_intel, cmocka_unit_test(libpfm4_agrees_with_intel)},
+        {has_linux, cmocka_unit_test(arm64_models_are_found)},
+        {has_linux && has_intel, cmocka_unit_test(the_lost_ext_sel_bits_are_found)},
+        {has_linux, cmocka_unit_test(the_sweep_proves_a_hundred_haswell_events)},
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    struct CMUnitTest tests[COUNT_OF(all)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].has_source)
+            tests[count++] = all[i].test;
+    if (count)
+        return _cmocka_run_group_tests("tests", tests, count, NULL, NULL);
+    puts("1..0 # SKIP run `make test-events`");
+    return 0;
 }
