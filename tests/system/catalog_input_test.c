@@ -62,8 +62,7 @@ static void mistakes_are_pointed_at(G_GNUC_UNUSED void **state)
 static void a_map_may_come_from_a_spreadsheet(G_GNUC_UNUSED void **state)
 {
     static const char *const maps[] = {
-        "\xef\xbb\xbf"
-        "Filename;EventType;Family-model;Version\r\n;;;\r\nhaswell;Core;\"genuineintel-6-3c\";v9\r\n",
+        "\uFEFFFilename;EventType;Family-model;Version\r\n;;;\r\nhaswell;Core;\"genuineintel-6-3c\";v9\r\n",
         "Family-model,Version,Filename,EventType,Notes\nGenuineIntel-6-3C,v9,haswell,core,checked\n",
         "GenuineIntel-6-3C,v9,haswell,core,checked",
         "Notes,Family-model,Version,Filename,EventType\n\"a, \"\"b\"\"\nand c\",GenuineIntel-6-3C,v9,haswell,core\n",
