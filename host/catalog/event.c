@@ -1,6 +1,7 @@
 /* Reads an event, in Intel's spelling or Linux's. */
 #include "host/catalog/item.h"
 #include "host/catalog/layout.h"
+#include "host/catalog/spelling.h"
 
 /* From here on, Intel's files number the fixed counters as the global control register does. */
 enum { FIRST_FIXED = 32 };
@@ -48,9 +49,11 @@ static bool read_numbers(const struct item *item, const char *key, unsigned widt
 /* Lists pair up by position, and a single value serves every position. */
 static bool read_configs(const struct item *item, struct listed_event *entry)
 {
-    for (const struct vendor_field *field = layout_of(item->model, entry->unit); field->key; field++) {
+    const struct vendor_field *layout = layout_of(item->model, entry->unit);
+    for (const struct vendor_field *field = layout; field->key; field++) {
         struct numbers numbers;
-        if (!read_numbers(item, field->key, field->width + field->high_width, &numbers))
+        if (!read_numbers(item, field->key, field->width + field->high_width, &numbers) ||
+            (!numbers.count && !spelling_check(item, layout, field->key)))
             return false;
         entry->encoding_count = MAX(entry->encoding_count, numbers.count);
         for (size_t i = 0; i < CATALOG_ENCODINGS && numbers.count; i++) {
