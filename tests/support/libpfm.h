@@ -6,6 +6,20 @@
 #include "arch/model/placement.h"
 #include "tests/support/catalog.h"
 
+/* With no /sys/bus/event_source, as in a chroot, libpfm4 asks malloc for a negative size and copes with the NULL. */
+const char *__asan_default_options(void); /* NOLINT(bugprone-reserved-identifier) */
+const char *__asan_default_options(void)  /* NOLINT(bugprone-reserved-identifier,misc-definitions-in-headers) */
+{
+    return "allocator_may_return_null=1";
+}
+
+/* Has it encode for any PMU, and not only for the host's. */
+static inline void libpfm_start(void)
+{
+    g_setenv("LIBPFM_ENCODE_INACTIVE", "1", true);
+    assert_int_equal(pfm_initialize(), PFM_SUCCESS);
+}
+
 struct second_opinion {
     size_t compared;
     const char *differing; /* their names, each followed by a space */
@@ -25,8 +39,7 @@ static inline bool libpfm_control(const char *pmu, const char *name, uint64_t *c
 /* Compares what the harness would write for each event of a bank. Filters are left out: libpfm4 takes them apart. */
 static inline struct second_opinion ask_libpfm(const char *catalog, struct cpu_id id, enum bank bank, const char *pmu)
 {
-    g_setenv("LIBPFM_ENCODE_INACTIVE", "1", true);
-    assert_int_equal(pfm_initialize(), PFM_SUCCESS);
+    libpfm_start();
     struct catalog_table table = table_in(catalog, id);
     struct second_opinion opinion = {0, ""};
     struct cpu cpu;

@@ -32,8 +32,7 @@ static void encodings_agree_with_libpfm(G_GNUC_UNUSED void **state)
         {"cpu/event=0x28f,umask=7/k", "OP_CACHE_HIT_MISS:ALL_OC_ACCESS:k"},
         {"cpu/event=0xc0,cmask=2,inv,edge/", "RETIRED_INSTRUCTIONS:c=2:i:e"},
     };
-    g_setenv("LIBPFM_ENCODE_INACTIVE", "1", true);
-    assert_int_equal(pfm_initialize(), PFM_SUCCESS);
+    libpfm_start();
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         uint64_t control;
         assert_true(libpfm_control("amd64_fam19h_zen4", pairs[i][1], &control));

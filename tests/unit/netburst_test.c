@@ -1,6 +1,4 @@
 /* NetBurst's events, wiring and substitution, with libpfm4 as a second opinion. */
-#include <perfmon/pfmlib.h>
-
 #include "arch/model/errata.h"
 #include "arch/model/netburst.h"
 #include "arch/model/netburst_events.h"
@@ -8,6 +6,7 @@
 #include "core/cases/event_syntax.h"
 #include "core/cases/names.h"
 #include "tests/support/cpus.h"
+#include "tests/support/libpfm.h"
 #include "tests/support/test.h"
 
 static struct cpu *prescott(void)
@@ -208,8 +207,8 @@ static void errata_excuse_only_their_own_symptoms(G_GNUC_UNUSED void **state)
 
 static int start_libpfm(G_GNUC_UNUSED void **state)
 {
-    g_setenv("LIBPFM_ENCODE_INACTIVE", "1", true);
-    return pfm_initialize() != PFM_SUCCESS;
+    libpfm_start();
+    return 0;
 }
 
 int main(void)
