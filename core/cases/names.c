@@ -16,12 +16,24 @@ int fact_named(struct span name)
     return -1;
 }
 
-int known_count_named(struct span name)
+static int known_count_named(struct span name)
 {
     for (int count = 0; count < KNOWN_COUNT; count++)
         if (span_is(name, known_count_name((enum known_count)count)))
             return count;
     return -1;
+}
+
+int variable_named(struct span name)
+{
+    struct span owner, member;
+    int found;
+    (void)span_split(name, '.', &owner, &member);
+    if (span_is(owner, "workload") && (found = known_count_named(member)) >= 0)
+        return VARIABLE_WORKLOAD + found;
+    if (span_is(owner, "machine") && (found = fact_named(member)) >= 0)
+        return VARIABLE_MACHINE + found;
+    return span_is(name, "tsc") ? VARIABLE_TSC : -1;
 }
 
 int procedure_value_named(const struct procedure *procedure, struct span name)

@@ -28,12 +28,8 @@ static bool resolve_name(struct step *step, struct test_case *test, struct arena
     int event = case_event_named(test, owner), found;
     if (!has_owner && event >= 0)
         step->variable = (unsigned)event;
-    else if (span_is(step->text, "tsc"))
-        step->variable = VARIABLE_TSC;
-    else if (span_is(owner, "workload") && (found = known_count_named(member)) >= 0)
-        step->variable = VARIABLE_WORKLOAD + (unsigned)found;
-    else if (span_is(owner, "machine") && (found = fact_named(member)) >= 0)
-        step->variable = VARIABLE_MACHINE + (unsigned)found;
+    else if ((found = variable_named(step->text)) >= 0)
+        step->variable = (unsigned)found;
     else if ((!has_owner || event >= 0) &&
              (found = procedure_value_named(test->procedure, has_owner ? member : owner)) >= 0)
         return resolve_value(step, test, (struct term){NULL, has_owner ? (unsigned)event : 0, (unsigned)found}, arena,

@@ -21,8 +21,11 @@ bool names_metric(const struct suite *suite, struct span value)
     struct catalog_metric metric;
     struct event event;
     struct problem problem;
-    return is_optional_metric(&value) || (metric_find(suite->catalog, NULL, value, &metric) &&
-                                          event_parse(value, NULL, NULL, &event, &problem) == EVENT_MISTAKEN);
+    if (is_optional_metric(&value))
+        return true;
+    /* Parsing is much quicker than searching every table. */
+    return suite->catalog && event_parse(value, NULL, NULL, &event, &problem) == EVENT_MISTAKEN &&
+           metric_find(suite->catalog, NULL, value, &metric);
 }
 
 /* An event that an earlier mention brought in has its text for a name. */
@@ -39,7 +42,7 @@ static bool is_from_catalog(const struct step *step, const struct test_case *tes
     struct span modifiers, stem;
     struct event event;
     *name = step->text;
-    if (step->operation != OPERATION_NAME || is_declared(test, *name) || span_is(*name, "tsc") ||
+    if (step->operation != OPERATION_NAME || is_declared(test, *name) || variable_named(*name) >= 0 ||
         procedure_value_named(test->procedure, *name) >= 0)
         return false;
     for (const struct metric_label *label = test->metric_labels; label; label = label->next)
