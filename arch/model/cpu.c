@@ -23,7 +23,7 @@ static void adopt(struct cpu *cpu, const struct model_row *row)
 {
     cpu->model = row ? row->names : (struct cpu_model){"unknown", "unknown"};
     cpu->model_row = row;
-    cpu->generation = generation_named(cpu->model.generation);
+    cpu->generation = generation_find(cpu);
     cpu->facts[FACT_KNOWN_MODEL] = row != NULL;
     cpu->facts[FACT_SLOTS] = generation_of(cpu)->slots;
 }

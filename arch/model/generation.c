@@ -2,14 +2,12 @@
 
 #include "arch/model/generations/rows.h"
 
-#include <string.h>
-
-const struct generation *generation_named(const char *name)
+const struct generation *generation_find(const struct cpu *cpu)
 {
     static const struct generation *const families[] = {core_generations, cove_generations, atom_generations};
     for (size_t family = 0; family < COUNT_OF(families); family++)
-        for (const struct generation *generation = families[family]; generation->name; generation++)
-            if (strcmp(generation->name, name) == 0)
+        for (const struct generation *generation = families[family]; generation->names; generation++)
+            if (cpu_is(cpu, generation->names))
                 return generation;
     return NULL;
 }

@@ -47,7 +47,7 @@ struct pebs_abilities {
 };
 
 struct generation {
-    const char *name;
+    const char *names;                                      /* several, where the harness treats them alike */
     bool smi_counter, load_latency_filter, frontend_filter; /* which of these registers it has */
     bool needs_reset_sequence;                              /* errata AAK100, AAP53 and BD53 */
     bool tsx_may_take_counter;                              /* with the microcode that offers TSX_FORCE_ABORT */
@@ -58,8 +58,8 @@ struct generation {
     struct pebs_abilities pebs;
 };
 
-/* NULL for a name that has no row, such as those of NetBurst and AMD. */
-const struct generation *generation_named(const char *name);
+/* Searches the rows. NULL where there is none, as for NetBurst and AMD. */
+const struct generation *generation_find(const struct cpu *cpu);
 
 /* Never NULL: of a CPU without a row, nothing is known. */
 const struct generation *generation_of(const struct cpu *cpu);

@@ -17,40 +17,40 @@ static const struct constraint gracemont[] = {{0x05d0, UMASK, 0x3}, {0}};
 
 const struct generation atom_generations[] = {
     {
-        .name = "bonnell",
+        .names = "bonnell",
         .reference_clock = REFERENCE_FRONT_SIDE_BUS,
         .pebs = {precise_on_core2, .cycles = INSTRUCTION_CYCLES, .least_skid_cycles = INSTRUCTION_CYCLES},
     },
     {
-        .name = "silvermont",
+        .names = "silvermont",
         .smi_counter = true,
         .slots = 2,
         .offcore = OFFCORE(0x01b7, 0x02b7, 0x768005ffff, 0x368005ffff),
         .pebs = {precise_on_silvermont, .cycles = INSTRUCTION_CYCLES, .least_skid_cycles = INSTRUCTION_CYCLES},
     },
     {
-        .name = "knightslanding",
+        .names = "knightslanding",
         .smi_counter = true,
         .slots = 2,
         .offcore = OFFCORE(0x01b7, 0x02b7, 0x799ffbb6e7, 0x399ffbffe7),
         .pebs = {precise_on_silvermont, .cycles = INSTRUCTION_CYCLES, .least_skid_cycles = INSTRUCTION_CYCLES},
     },
     {
-        .name = "goldmont",
+        .names = "goldmont",
         .smi_counter = true,
         .slots = 3,
         .offcore = OFFCORE(0x01b7, 0x02b7, 0x760005ffbf, 0x360005ffbf),
         .pebs = {precise_on_first_counter, .low_skid = 0x1, .prompt = UINT64_MAX},
     },
     {
-        .name = "goldmontplus",
+        .names = "goldmontplus",
         .smi_counter = true,
         .slots = 4,
         .offcore = OFFCORE(0x01b7, 0x02b7, 0x760005ffbf, 0x360005ffbf),
         .pebs = {precise_on_every_counter, .low_skid = 0x1, .prompt = UINT64_MAX, .fixed_counters = true},
     },
     {
-        .name = "tremont",
+        .names = "tremont",
         .smi_counter = true,
         .reference_clock = REFERENCE_TSC,
         .slots = 4,
@@ -58,7 +58,7 @@ const struct generation atom_generations[] = {
         .pebs = {precise_on_every_counter, .low_skid = 0x1 | FIXED_0, .prompt = UINT64_MAX},
     },
     {
-        .name = "gracemont",
+        .names = "gracemont",
         .smi_counter = true,
         .load_latency_filter = true,
         .reference_clock = REFERENCE_TSC,
@@ -68,7 +68,7 @@ const struct generation atom_generations[] = {
         .pebs = {precise_on_every_counter, .low_skid = 0x1 | FIXED_0, .prompt = UINT64_MAX},
     },
     {
-        .name = "crestmont",
+        .names = "crestmont",
         .smi_counter = true,
         .load_latency_filter = true,
         .reference_clock = REFERENCE_TSC,
@@ -78,7 +78,7 @@ const struct generation atom_generations[] = {
         .pebs = {precise_on_every_counter, .low_skid = 0x1 | FIXED_0, .prompt = UINT64_MAX},
     },
     {
-        .name = "skymont",
+        .names = "skymont",
         .smi_counter = true,
         .load_latency_filter = true,
         .reference_clock = REFERENCE_TSC,
@@ -88,7 +88,7 @@ const struct generation atom_generations[] = {
         .pebs = {precise_on_every_counter, .low_skid = 0x1 | FIXED_0, .prompt = UINT64_MAX},
     },
     {
-        .name = "darkmont",
+        .names = "darkmont",
         .smi_counter = true,
         .load_latency_filter = true,
         .reference_clock = REFERENCE_TSC,
@@ -97,7 +97,7 @@ const struct generation atom_generations[] = {
         .pebs = {precise_on_every_counter, .low_skid = 0x1 | FIXED_0, .prompt = UINT64_MAX},
     },
     {
-        .name = "arcticwolf",
+        .names = "arcticwolf",
         .smi_counter = true,
         .reference_clock = REFERENCE_TSC,
         .offcore = OFF_MODULE(0xc0ffffffffffffff, BY_UMASK(0xb7)),

@@ -101,13 +101,13 @@ static const struct constraint precise_on_skylake[] = {
 
 const struct generation core_generations[] = {
     {
-        .name = "core2",
+        .names = "core2",
         .reference_clock = REFERENCE_FRONT_SIDE_BUS,
         .constraints = core2,
         .pebs = {precise_on_core2, .cycles = INSTRUCTION_CYCLES, .least_skid_cycles = INSTRUCTION_CYCLES},
     },
     {
-        .name = "nehalem",
+        .names = "nehalem",
         .needs_reset_sequence = true,
         .smi_counter = true,
         .load_latency_filter = true,
@@ -118,7 +118,7 @@ const struct generation core_generations[] = {
                  .branch_twins = true},
     },
     {
-        .name = "westmere",
+        .names = "westmere",
         .needs_reset_sequence = true,
         .smi_counter = true,
         .load_latency_filter = true,
@@ -129,7 +129,7 @@ const struct generation core_generations[] = {
                  .branch_twins = true},
     },
     {
-        .name = "sandybridge",
+        .names = "sandybridge",
         .smi_counter = true,
         .load_latency_filter = true,
         .reference_clock = REFERENCE_BASE_CLOCK,
@@ -140,7 +140,7 @@ const struct generation core_generations[] = {
                  .prompt = 0x2, .branch_twins = true},
     },
     {
-        .name = "ivybridge",
+        .names = "ivybridge",
         .smi_counter = true,
         .load_latency_filter = true,
         .reference_clock = REFERENCE_BASE_CLOCK,
@@ -151,7 +151,7 @@ const struct generation core_generations[] = {
                  .prompt = 0x2, .branch_twins = true},
     },
     {
-        .name = "haswell",
+        .names = "haswell broadwell",
         .smi_counter = true,
         .load_latency_filter = true,
         .reference_clock = REFERENCE_BASE_CLOCK,
@@ -162,18 +162,7 @@ const struct generation core_generations[] = {
                  .prompt = 0x2, .branch_twins = true},
     },
     {
-        .name = "broadwell",
-        .smi_counter = true,
-        .load_latency_filter = true,
-        .reference_clock = REFERENCE_BASE_CLOCK,
-        .slots = 4,
-        .constraints = haswell,
-        .offcore = OFFCORE(0x01b7, 0x01bb, 0x3fffff8fff, 0x3fffff8fff),
-        .pebs = {precise_on_ivy_bridge, .cycles = UOP_CYCLES, .least_skid_cycles = PDIR_CYCLES, .low_skid = 0x2,
-                 .prompt = 0x2, .branch_twins = true},
-    },
-    {
-        .name = "skylake",
+        .names = "skylake",
         .tsx_may_take_counter = true,
         .smi_counter = true,
         .load_latency_filter = true,

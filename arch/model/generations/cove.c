@@ -47,7 +47,7 @@ const struct pebs_abilities baseline_pebs = {precise_on_golden_cove, .low_skid =
 
 const struct generation cove_generations[] = {
     {
-        .name = "icelake",
+        .names = "icelake",
         .smi_counter = true,
         .load_latency_filter = true,
         .frontend_filter = true,
@@ -58,7 +58,7 @@ const struct generation cove_generations[] = {
         .pebs = {precise_on_every_counter, .low_skid = FIXED_0, .prompt = FIXED_0},
     },
     {
-        .name = "goldencove",
+        .names = "goldencove redwoodcove",
         .smi_counter = true,
         .load_latency_filter = true,
         .frontend_filter = true,
@@ -69,18 +69,7 @@ const struct generation cove_generations[] = {
         .pebs = {precise_on_golden_cove, .low_skid = 0x1 | FIXED_0, .prompt = 0x1 | FIXED_0},
     },
     {
-        .name = "redwoodcove",
-        .smi_counter = true,
-        .load_latency_filter = true,
-        .frontend_filter = true,
-        .reference_clock = REFERENCE_TSC,
-        .slots = 6,
-        .constraints = golden_cove,
-        .offcore = OFFCORE(0x012a, 0x012b, 0x3fffffffff, 0x3fffffffff),
-        .pebs = {precise_on_golden_cove, .low_skid = 0x1 | FIXED_0, .prompt = 0x1 | FIXED_0},
-    },
-    {
-        .name = "lioncove",
+        .names = "lioncove",
         .smi_counter = true,
         .load_latency_filter = true,
         .frontend_filter = true,
@@ -91,7 +80,7 @@ const struct generation cove_generations[] = {
         .pebs = {precise_on_every_counter, .low_skid = 0x3 | FIXED_0, .prompt = 0x3 | FIXED_0},
     },
     {
-        .name = "coyotecove",
+        .names = "coyotecove",
         .smi_counter = true,
         .load_latency_filter = true,
         .frontend_filter = true,

@@ -8,7 +8,7 @@
 
 #include "arch/model/generation.h"
 
-/* Each ends in a row without a name. */
+/* Each ends in a row without names. */
 extern const struct generation core_generations[], cove_generations[], atom_generations[];
 
 /* A constraint's mask: which fields an event must share with the row. */
