@@ -1,22 +1,19 @@
 #include "core/report/cpu_mask.h"
 
+#include "arch/model/bits.h"
+
 #include <string.h>
 
 enum { WORD_BITS = 64, RANGE_SIZE = 24 };
 
-static uint64_t bit_of(unsigned cpu)
-{
-    return UINT64_C(1) << cpu % WORD_BITS;
-}
-
 void cpu_mask_add(struct cpu_mask *mask, unsigned cpu)
 {
-    mask->words[cpu / WORD_BITS] |= bit_of(cpu);
+    mask->words[cpu / WORD_BITS] |= BIT(cpu % WORD_BITS);
 }
 
 void cpu_mask_remove(struct cpu_mask *mask, unsigned cpu)
 {
-    mask->words[cpu / WORD_BITS] &= ~bit_of(cpu);
+    mask->words[cpu / WORD_BITS] &= ~BIT(cpu % WORD_BITS);
 }
 
 unsigned cpu_mask_next(const struct cpu_mask *mask, unsigned from)
@@ -24,7 +21,7 @@ unsigned cpu_mask_next(const struct cpu_mask *mask, unsigned from)
     for (; from < CPU_LIMIT; from += WORD_BITS - from % WORD_BITS) {
         uint64_t rest = mask->words[from / WORD_BITS] >> from % WORD_BITS;
         if (rest)
-            return from + (unsigned)__builtin_ctzll(rest);
+            return from + lowest_bit(rest);
     }
     return CPU_LIMIT;
 }

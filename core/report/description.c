@@ -66,8 +66,8 @@ static void describe_counters(const struct cpu *cpu, char *line)
         const struct counter_bank *counters = &cpu->banks[bank];
         if (!counters->present)
             continue;
-        text_append(line, LINE_SIZE, "%s%u %s of %u bits", *line ? ", " : "",
-                    (unsigned)__builtin_popcountll(counters->present), bank_name(bank), counters->width);
+        text_append(line, LINE_SIZE, "%s%u %s of %u bits", *line ? ", " : "", (unsigned)count_bits(counters->present),
+                    bank_name(bank), counters->width);
         if (counters->present & (counters->present + 1))
             text_append(line, LINE_SIZE, " (bitmap 0x%llx)", (unsigned long long)counters->present);
         if (counters->firmware)

@@ -127,7 +127,7 @@ static bool looks_renamed(const struct listed_event *left, const struct listed_e
 static void describe_bits(GString *text, const struct listed_event *entry)
 {
     if (fixed_counter(entry))
-        g_string_append_printf(text, "fixed counter %d, ", __builtin_ctzll(entry->counters));
+        g_string_append_printf(text, "fixed counter %u, ", lowest_bit(entry->counters));
     g_string_append_printf(text, "0x%" G_GINT64_MODIFIER "x", entry->encodings[0].config);
     if (entry->extra)
         g_string_append_printf(text, " with 0x%" G_GINT64_MODIFIER "x", entry->extra);
