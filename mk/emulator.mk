@@ -10,7 +10,7 @@ $(BUILD)/pmuemu.so: $(EMULATOR_OBJECTS) emulator/exports.map
 	$(CC) -O2 $(CFLAGS) -fPIC -flto -flto-partition=one -shared $(LDFLAGS) -Wl,-z,lazy,--version-script=emulator/exports.map \
 		-o $@ $(EMULATOR_OBJECTS) -lZydis -lglib-2.0
 
-$(BUILD)/emulator/%.o: emulator/%.c
+$(BUILD)/emulator/%.o: emulator/%.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(EMULATOR_CFLAGS) -frandom-seed=$< $(CPPFLAGS) $(CFLAGS) $(DEPFLAGS) -c -o $@ $<
 

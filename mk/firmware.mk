@@ -40,7 +40,7 @@ define firmware_rules
 $(BUILD)/firmware$1/efi.o $(BUILD)/firmware$1/bios.o:
 	$$(CC) -m$1 -r -nostdlib -Wl,--force-group-allocation,--build-id=none,-z,noexecstack -o $$@ $$^ -lgcc
 
-$(BUILD)/firmware$1/%.c.o: %.c
+$(BUILD)/firmware$1/%.c.o: %.c Makefile
 	@mkdir -p $$(@D)
 	$$(CC) $$(FIRMWARE_CFLAGS) $$(FIRMWARE_CFLAGS_$1) $$(DEPFLAGS) -c -o $$@ $$<
 

@@ -32,7 +32,7 @@ $(FUZZ_ARCHIVE): $(patsubst %.c,$(BUILD)/fuzz/objects/%.o,$(LIBRARY_SOURCES))
 	@rm -f $@
 	@$(AR) qcsD $@ $^
 
-$(BUILD)/fuzz/objects/%.o: %.c
+$(BUILD)/fuzz/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(FUZZ_CC) $(filter-out $(WARNINGS),$(TEST_CFLAGS)) $(SANITIZERS) -fsanitize=fuzzer-no-link $(DEPFLAGS) -c -o $@ $<
 

@@ -30,7 +30,7 @@ $(PRODUCT_ARCHIVE) $(EMULATOR_ARCHIVE) $(SUPPORT_ARCHIVE):
 	@rm -f $@
 	@$(AR) qcsD $@ $^
 
-$(BUILD)/sanitized/%.o: %.c
+$(BUILD)/sanitized/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(TEST_CFLAGS) $(SANITIZERS) $(DEPFLAGS) -c -o $@ $<
 
